@@ -1,0 +1,1 @@
+"""Data set readers, training, evaluation and benchmarks. Not part of the wheel."""

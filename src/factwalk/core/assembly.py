@@ -1,0 +1,112 @@
+"""Gathers what a document's sentences state into its result."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from factwalk.core.facts import Facts, Statement
+from factwalk.core.ids import content_id
+from factwalk.core.kinds import EntityType
+from factwalk.core.parse import Mention, Parse, Sentence
+from factwalk.core.result import Argument, Entity, EntityMention, Evidence, Qualifiers, Relation, Result, Span
+from factwalk.core.stages import Task
+
+Stated = tuple[Sentence, Statement]
+
+
+def assemble(parse: Parse, facts: Sequence[Facts], task: Task) -> Result:
+    """A document's result, from its parse and the facts of each of its sentences."""
+    entities = _entities(parse, facts)
+    stated = [(s, statement) for s, found in zip(parse.sentences, facts, strict=True) for statement in found.statements]
+    relations = [
+        (group[0][1].relation is None, _relation(key, group, parse.document, entities))
+        for key, group in _group(stated, parse, task)
+    ]
+    asserted = [(unnamed, relation) for unnamed, relation in relations if not relation.modality]
+    return Result(
+        id=parse.document,
+        schema_name=task.schema_name,
+        entities=list(entities.values()),
+        relations=[relation for unnamed, relation in asserted if not unnamed],
+        open_relations=[relation for unnamed, relation in asserted if unnamed],
+        unasserted=[relation for _, relation in relations if relation.modality] if task.unasserted else None,
+        notices=parse.notices,
+    )
+
+
+def _entities(parse: Parse, facts: Sequence[Facts]) -> dict[str, Entity]:
+    entities: dict[str, Entity] = {}
+    corrections: dict[str, Counter[EntityType]] = defaultdict(Counter)
+    for sentence, found in zip(parse.sentences, facts, strict=True):
+        used = {statement.object for statement in found.statements}
+        for index, mention in enumerate(sentence.mentions):
+            if mention.entity is None or mention.kind == "literal" or (mention.kind == "term" and index not in used):
+                continue
+            if mention.entity not in entities:
+                entities[mention.entity] = Entity(
+                    id=mention.entity, name=mention.name, type=mention.type, value=mention.value
+                )
+            start, end = sentence.span(mention)
+            kind = "nominal" if mention.kind == "term" else mention.kind
+            entities[mention.entity].mentions.append(EntityMention(start=start, end=end, kind=kind))
+            if index in found.types:
+                corrections[mention.entity][found.types[index]] += 1
+    for entity, votes in corrections.items():
+        entities[entity].type = votes.most_common(1)[0][0]
+    return entities
+
+
+def _group(stated: Iterable[Stated], parse: Parse, task: Task) -> Iterable[tuple[str, list[Stated]]]:
+    """The statements of each relation, under its id."""
+    groups: dict[str, list[Stated]] = defaultdict(list)
+    for sentence, statement in stated:
+        subject, object_ = (sentence.mentions[end] for end in (statement.subject, statement.object))
+        ends = subject.entity, object_.entity or object_.value or object_.name
+        name = statement.relation or f"open {statement.phrase.lower()}"
+        key = content_id("r", parse.document, task.schema_name, name, *ends, statement.frame.modality)
+        groups[key].append((sentence, statement))
+    return groups.items()
+
+
+def _relation(key: str, group: list[Stated], document: str, entities: dict[str, Entity]) -> Relation:
+    sentence, best = max(group, key=lambda stated: stated[1].confidence)
+    by_sentence = {s.starts[0]: (s, st) for s, st in sorted(group, key=lambda stated: stated[1].confidence)}
+    return Relation(
+        id=key,
+        subject=_argument(sentence.mentions[best.subject], entities),
+        relation=best.relation or best.phrase,
+        object=_argument(sentence.mentions[best.object], entities),
+        confidence=best.confidence,
+        qualifiers=_qualifiers([statement.frame.qualifiers for _, statement in group]),
+        evidence=[_evidence(document, *by_sentence[start]) for start in sorted(by_sentence)],
+        modality=best.frame.modality,
+    )
+
+
+def _qualifiers(each: list[Qualifiers]) -> Qualifiers:
+    """The first value given for each qualifier. A fact that the text also states in its own voice has no speaker."""
+    if len(each) == 1:
+        return each[0]
+    merged = {name: value for qualifiers in reversed(each) for name, value in qualifiers if value is not None}
+    if not all(qualifiers.said_by for qualifiers in each):
+        merged.pop("said_by", None)
+    return Qualifiers(**merged)
+
+
+def _argument(mention: Mention, entities: dict[str, Entity]) -> Argument:
+    known = entities[mention.entity] if mention.entity else mention
+    return Argument(id=mention.entity, name=known.name, type=known.type, value=known.value)
+
+
+def _evidence(document: str, sentence: Sentence, statement: Statement) -> Evidence:
+    subject, object_ = (sentence.span(sentence.mentions[end]) for end in (statement.subject, statement.object))
+    return Evidence(
+        document=document,
+        start=sentence.starts[0],
+        end=sentence.ends[-1],
+        text=sentence.text,
+        subject=Span(start=subject[0], end=subject[1]),
+        object=Span(start=object_[0], end=object_[1]),
+        phrase=statement.phrase,
+        context=statement.context,
+        methods=statement.methods,
+    )

@@ -1,0 +1,35 @@
+"""Errors that a user can act on. Each has a stable code, and a message that names the cause and the remedy."""
+
+
+class FactwalkError(Exception):
+    """Anything that factwalk reports without a traceback."""
+
+    code = "error"
+    status = 500
+
+
+class BadInputError(FactwalkError):
+    """A document, file or request cannot be read."""
+
+    code = "bad_input"
+    status = 422
+
+
+class BadSchemaError(BadInputError):
+    """A schema is faulty, or none has that name."""
+
+    code = "bad_schema"
+
+
+class NotFoundError(FactwalkError):
+    """Nothing stored has that id."""
+
+    code = "not_found"
+    status = 404
+
+
+class UnavailableError(FactwalkError):
+    """A stage, a model or the store cannot be reached."""
+
+    code = "unavailable"
+    status = 503

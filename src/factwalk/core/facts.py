@@ -1,0 +1,46 @@
+"""What the grounder hands on."""
+
+from pydantic import BaseModel
+
+from factwalk.core.candidates import Candidates, Frame
+from factwalk.core.kinds import EntityType
+from factwalk.core.parse import Sentence
+
+CONTEXT_WORDS = 5
+
+
+class Statement(BaseModel):
+    """One sentence's claim about two of its mentions."""
+
+    subject: int
+    object: int
+    relation: str | None
+    """A name in the schema, or None where the schema has none: an open relation."""
+    confidence: float
+    phrase: str
+    context: dict[str, float]
+    methods: list[str]
+    frame: Frame = Frame()
+
+
+class Facts(BaseModel):
+    """What one sentence states."""
+
+    statements: list[Statement] = []
+    types: dict[int, EntityType] = {}
+    """By mention, the types that the grounder is sure the parser got wrong."""
+
+
+def phrase_of(sentence: Sentence, candidates: Candidates, row: int) -> str:
+    """A pair's phrase, in words."""
+    return " ".join(sentence.words[token] for token in candidates.phrase[row].nonzero()[0])
+
+
+def context_of(sentence: Sentence, candidates: Candidates, row: int) -> dict[str, float]:
+    """A pair's heaviest context words, the heaviest first."""
+    weights = candidates.weights[row]
+    context: dict[str, float] = {}
+    for token in (-weights).argsort(kind="stable")[:CONTEXT_WORDS]:
+        if weights[token] > 0:
+            context.setdefault(sentence.words[token], round(float(weights[token]), 2))
+    return context
