@@ -3,7 +3,7 @@
 import csv
 from functools import cache
 from importlib.resources import files
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator
 
@@ -21,6 +21,8 @@ class TrainedRelation(BaseModel):
     subject: Annotated[tuple[EntityType, ...], _Split]
     object: Annotated[tuple[EntityType, ...], _Split]
     implies: Annotated[tuple[str, ...], _Split]
+    time: Literal["period", "moment", ""]
+    """Whether it holds for a while, happens once, or takes no time qualifier at all."""
     description: str
 
 
