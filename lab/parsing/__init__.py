@@ -1,0 +1,1 @@
+"""Builds and measures what the parser learns."""

@@ -1,0 +1,179 @@
+"""Links the names of one entity: the same name, short names, acronyms, and "also known as"."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from itertools import pairwise
+
+from factwalk import gazetteer
+from factwalk.parser.agreement import name_gender
+from factwalk.parser.chains import Chain
+from factwalk.parser.lexicon import classes, pattern, words
+from factwalk.parser.tokens import Span, Tokens
+
+_LEGAL_FORMS, _GENERATIONS, _FUNCTION_WORDS = words("legal_forms"), words("generations"), words("function_words")
+_NOUN_TYPES = classes("noun_types")
+_ALIAS_LINK = pattern("alias_link")
+_PLACES = ("GPE", "LOCATION")
+# How many namesakes a name is compared with. It keeps a list of a thousand Smiths linear.
+_RIVALS = 12
+
+Key = tuple[str, ...]
+
+
+@lru_cache(maxsize=1 << 14)
+def name_key(text: str) -> Key:
+    """A name's words, without case, accents, punctuation or a company's legal form."""
+    parts = re.findall(r"[^\s,\"“”()]+", gazetteer.lookup.key(re.sub(r"\b([A-Z])\.(?=[A-Z]\.? )", r"\1 ", text)))
+    while len(parts) > 1 and parts[-1] in _LEGAL_FORMS and parts[-1] != "company":
+        parts.pop()
+    return tuple(parts) or (text,)
+
+
+def link_names(tokens: Tokens, names: list[Span]) -> list[Chain]:
+    """The chains of a document's names."""
+    groups: dict[tuple[Key, str], list[Span]] = defaultdict(list)
+    for name in names:
+        groups[_identity(name)].append(name)
+    linker = _Linker(tokens)
+    for (key, _), mentions in sorted(groups.items(), key=lambda group: -len(group[0][0])):
+        linker.add(key, mentions)
+    linker.join_stated_aliases([name for name in names if not name.nested])
+    chains = list(dict.fromkeys(linker.chain_of[name] for name in names))
+    for chain in chains:
+        chain.settle()
+    return chains
+
+
+def _identity(name: Span) -> tuple[Key, str]:
+    """What mentions of the same name share. The place, the people and the language that share a word stay apart."""
+    if name.value:
+        return name_key(name.text), "demonym"
+    places = gazetteer.places(name.text) if name.type in _PLACES else ()
+    if places and places[0].kind == "country":
+        return name_key(places[0].name), "place"
+    return name_key(name.text), "place" if name.nested else ""
+
+
+class _Linker:
+    """Takes names from the longest to the shortest, and joins each to a longer one that it shortens."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
+        self.chain_of: dict[Span, Chain] = {}
+        self._by_word: dict[str, list[tuple[Key, Chain]]] = defaultdict(list)
+        self._places: dict[Key, Chain] = {}
+
+    def add(self, key: Key, mentions: list[Span]) -> None:
+        own = Chain(mentions.copy())
+        own.settle()
+        fuller = [] if mentions[0].value or mentions[0].nested else self._fuller(key, own)
+        own.mentions = []
+        if own.type in _PLACES and not mentions[0].value:
+            own = self._places.setdefault(key, own)
+        for mention in mentions:
+            chain = self._choose(mention, fuller) or own
+            chain.mentions.append(mention)
+            self.chain_of[mention] = chain
+        if len(key) > 1 and not mentions[0].value:
+            for word in {key[0], key[-1], _surname(key), *_acronyms(key)}:
+                if len(self._by_word[word]) < _RIVALS:
+                    self._by_word[word].append((key, self.chain_of[mentions[0]]))
+
+    def _fuller(self, key: Key, own: Chain) -> list[Chain]:
+        entries = self._by_word.get(key[0], []) + self._by_word.get(key[-1], [])
+        found = [chain for full, chain in entries if _shortens(key, own, full, chain)]
+        return list(dict.fromkeys(found))
+
+    def _choose(self, mention: Span, fuller: list[Chain]) -> Chain | None:
+        """Of several fuller names, one of the mention's type and gender that came before it; then the first named."""
+        if mention.type in _PLACES and self._reads_as_place(mention):
+            fuller = [chain for chain in fuller if chain.type in _PLACES]
+        if len(fuller) < 2:
+            return fuller[0] if fuller else None
+        gender, tokens = self._gender(mention), self._tokens
+        sentence = tokens.sentence(mention.first)
+
+        def rank(chain: Chain) -> tuple[bool, ...] | tuple[int, ...]:
+            full = chain.mentions[0]
+            clash = bool(gender) and self._gender(full) not in (gender, None)
+            beside = full.first in sentence
+            return chain.type != mention.type, clash, beside, full.first > mention.first, full.first
+
+        return min(fuller, key=rank)
+
+    def _reads_as_place(self, mention: Span) -> bool:
+        before = self._tokens.word(mention.first - 1)
+        return before in ("in", "near", ",", "from", "to", "at", "of") and self._tokens.deps[mention.head] != "poss"
+
+    def _gender(self, name: Span) -> str | None:
+        return name_gender(self._tokens, name)
+
+    def join_stated_aliases(self, names: list[Span]) -> None:
+        """Joins "X, also known as Y" and "X (Y)", where Y is made of X's letters."""
+        tokens = self._tokens
+        for name, alias in pairwise(names):
+            if alias.first - name.stop > 25 or alias.first not in tokens.sentence(name.first) or alias.value:
+                continue
+            between = " ".join(tokens.lower[name.stop : alias.first])
+            stated = _ALIAS_LINK.fullmatch(between) or _ALIAS_LINK.fullmatch(re.sub(r"^\( [^()]* \) ", "", between))
+            if between.endswith("born") and alias.type != "PERSON":
+                continue
+            if stated or (between == "(" and tokens.word(alias.stop) in (")", ";", ",") and _abbreviates(alias, name)):
+                self._merge(self.chain_of[name], self.chain_of[alias])
+
+    def _merge(self, chain: Chain, other: Chain) -> None:
+        if chain is other:
+            return
+        small, large = sorted((chain, other), key=lambda each: len(each.mentions))
+        for mention in other.mentions:
+            mention.type = chain.type
+        large.type = chain.type
+        large.mentions += small.mentions
+        self.chain_of.update(dict.fromkeys(small.mentions, large))
+
+
+def _surname(key: Key) -> str:
+    return key[-2] if key[-1] in _GENERATIONS and len(key) > 1 else key[-1]
+
+
+def _acronyms(key: Key) -> set[str]:
+    forms = {"".join(word[0] for word in key), "".join(word[0] for word in key if word not in _FUNCTION_WORDS)}
+    return {form for form in forms if len(form) > 1}
+
+
+def _abbreviates(short: Span, name: Span) -> bool:
+    letters = iter(name.text.lower())
+    capitals = sum(map(str.isupper, short.text)) >= 2 and " " not in short.text
+    return capitals and short.text[0] == name.text[0] and all(c in letters for c in short.text.lower() if c.isalpha())
+
+
+def _shortens(key: Key, short: Chain, full: Key, chain: Chain) -> bool:
+    if len(key) == 1 and short.name.isupper() and key[0] in _acronyms(full):
+        return chain.type != "PERSON" and (len(key[0]) > 2 or short.type == chain.type)
+    if chain.type == "PERSON":
+        return (short.type == "PERSON" or len(key) == 1) and _shortens_person(key, full)
+    if len(key) >= len(full) or chain.type in _PLACES or short.type in _PLACES:
+        return chain.type == short.type == "LOCATION" and full in ((*key, "river"), ("river", *key), ("mount", *key))
+    if full[: len(key)] != key or any(word in _FUNCTION_WORDS or word.isdigit() for word in full[len(key) :]):
+        return False
+    # "Acme" shortens "Acme Tools", but a known firm's "Acme Europe" or "Acme Foundation" is another body.
+    introduced = chain.mentions[0].first < short.mentions[0].first
+    generic = all(word in _LEGAL_FORMS or word in ("group", "university", "fc") for word in full[len(key) :])
+    return chain.type == "ORGANIZATION" and (introduced or generic) and key[-1] not in _NOUN_TYPES
+
+
+def _shortens_person(key: Key, full: Key) -> bool:
+    """ "Ann", "Lee", "A. Lee" and "Ann Lee" shorten "Ann Mary Lee". "Ann Lee" is not "Ann Lee Jr."."""
+    if len(key) == 1:
+        return key[0] in (full[0], _surname(full))
+    if key[-1] != full[-1]:
+        return False
+    rest = iter(full[:-1])
+    given = all(any(_same_given_name(word, other) for other in rest) for word in key[:-1])
+    return given and (len(key) < len(full) or len(key[0]) == 1 or len(full[0]) == 1)
+
+
+def _same_given_name(word: str, other: str) -> bool:
+    short, long = sorted((word, other), key=len)
+    return long.startswith(short) and (len(short) == 1 or len(long) - len(short) != 1)

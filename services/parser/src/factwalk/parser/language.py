@@ -1,0 +1,47 @@
+"""Tells English from other languages by its lower-case words, so that names count for neither."""
+
+import re
+
+from factwalk.parser.cleaning import Block
+from factwalk.parser.lexicon import spellings, words
+
+NOT_ENGLISH = "The text is not English, so no facts were read from it."
+PARTLY_ENGLISH = "Part of the text is not English. No facts were read from that part."
+
+_ENGLISH, _FOREIGN, _PARTICLES = words("english"), words("foreign"), words("particles")
+_WORD = re.compile(r"(?<![^\s(\"“«'’])[^\W\d_]+(?![^\s,.;:!?)\"”»]|\.\w)")
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u2c00-\ud7ff]")
+_LETTERS_A_WORD = 4
+
+
+def english_blocks(blocks: list[Block]) -> tuple[list[Block], list[str]]:
+    """The blocks to read, and a notice if any were left out."""
+    evidence = [_evidence(block.text) for block in blocks]
+    if _is_foreign(sum(e for e, _ in evidence), sum(f for _, f in evidence)):
+        keep = [english >= 5 and english > 3 * foreign for english, foreign in evidence]
+    else:
+        keep = [foreign < 4 or not _is_foreign(english, foreign) for english, foreign in evidence]
+    kept = [block for block, wanted in zip(blocks, keep, strict=True) if wanted]
+    return kept, [] if all(keep) else [PARTLY_ENGLISH if kept else NOT_ENGLISH]
+
+
+def _is_foreign(english: float, foreign: float) -> bool:
+    return foreign >= 2 and foreign > english
+
+
+def _evidence(text: str) -> tuple[float, float]:
+    """How many words speak for English, and how many against."""
+    known, found = spellings(), _WORD.findall(text.lower() if text.isupper() else text)
+    english, foreign = 0.0, 0.0
+    for word, after in zip(found, [*found[1:], ""], strict=False):
+        if word in _ENGLISH:
+            english += 2
+        elif word in _FOREIGN:
+            foreign += 0 if word in _PARTICLES and not (after.islower() and after not in _PARTICLES) else 1.5
+        elif known.get(word) == word and word.islower():
+            english += len(word) > 1
+        elif word.islower() and word not in known:
+            foreign += 0.7
+    if not text.isascii() and (letters := len(_OTHER_SCRIPT.findall(text))) > sum(map(str.isalpha, text)) / 2:
+        foreign += 2 + letters / _LETTERS_A_WORD
+    return english, foreign

@@ -1,0 +1,108 @@
+"""Finds the common noun phrases that may be an end of a fact: terms, and definite nominals."""
+
+from collections.abc import Iterator
+
+from factwalk.parser.lexicon import classes, words
+from factwalk.parser.tokens import Span, Tokens
+
+_INCIDENTAL, _EMPTY, _CLASSIFIED = words("incidental"), words("empty_nouns"), words("classified_nouns")
+_TITLES, _DEGREES, _HONORIFICS = words("titles"), words("degrees"), words("honorifics")
+_NOUN_TYPES = classes("noun_types")
+_SUBJECTS = ("nsubj", "nsubjpass")
+_MODIFIERS = ("compound", "amod", "nmod")
+_LONGEST_TERM = 5
+
+
+def find_nouns(tokens: Tokens, others: list[Span]) -> list[Span]:
+    """The terms and nominals among the tokens that no name or literal holds."""
+    taken = bytearray(len(tokens.words) + 1)
+    for span in others:
+        taken[span.first : span.stop] = b"\1" * (span.stop - span.first)
+    named = {span.first for span in others if span.kind == "name" and not span.value}
+    found: dict[tuple[int, int], Span] = {}
+    for head, pos in enumerate(tokens.pos):
+        if pos in ("NOUN", "PROPN") and not taken[head] and _heads_phrase(tokens, head, taken):
+            for span in _mentions(tokens, _first_modifier(tokens, head, taken), head, named):
+                found.setdefault((span.first, span.stop), span)
+    return list(found.values())
+
+
+def described(tokens: Tokens, noun: int) -> int | None:
+    """The token that a predicate or appositive noun describes: "Ann" for "poet" in "Ann is a painter and poet"."""
+    while tokens.deps[noun] == "conj" and tokens.pos[tokens.heads[noun]] in ("NOUN", "PROPN"):
+        noun = tokens.heads[noun]
+    if tokens.deps[noun] == "appos":
+        return tokens.heads[noun]
+    if tokens.deps[noun] != "attr":
+        return None
+    verb = tokens.heads[noun]
+    while (subject := tokens.child(verb, *_SUBJECTS)) is None and tokens.deps[verb] == "conj":
+        verb = tokens.heads[verb]
+    return subject
+
+
+def _heads_phrase(tokens: Tokens, index: int, taken: bytearray) -> bool:
+    """A modifier heads a phrase only before a name ("coach Ann Lee") or in a list ("singer and actor Ann Lee")."""
+    word = tokens.lower[index]
+    if len(word) < 2 or not word[0].isalpha() or word.rstrip(".") in _HONORIFICS:
+        return False
+    if tokens.word(index + 1) == "-" and not tokens.spaces[index]:
+        return word in _TITLES and tokens.word(index + 2) != "in"
+    return tokens.deps[index] not in _MODIFIERS or bool(taken[index + 1]) or tokens.word(index + 1) in (",", "and", "/")
+
+
+def _first_modifier(tokens: Tokens, head: int, taken: bytearray) -> int:
+    """Where the noun's defining modifiers begin."""
+    first, limit = head, max(tokens.sentence(head).start, head - _LONGEST_TERM)
+    while first > limit:
+        hyphen = tokens.lower[first - 1] == "-" and not tokens.spaces[first - 1] and first - 1 > limit
+        before = first - 1 - hyphen
+        if taken[before] or tokens.lower[before] in _INCIDENTAL or (hyphen and tokens.lower[before] in _TITLES):
+            return first + (hyphen and first < head)
+        modifies = tokens.deps[before] in _MODIFIERS and tokens.heads[before] > before
+        if not (hyphen or (modifies and tokens.tags[before] in ("NN", "NNS", "NNP", "JJ", "VBG"))):
+            break
+        first = before
+    return first
+
+
+def _mentions(tokens: Tokens, first: int, head: int, named: set[int]) -> Iterator[Span]:
+    lemma = tokens.lemmas[head]
+    if _is_nominal(tokens, head, named):
+        yield Span(first, head + 1, head, "nominal", _NOUN_TYPES[lemma], tokens.text(first, head + 1))
+    elif _is_term(tokens, first, head):
+        yield Span(first, head + 1, head, "term", "CONCEPT", tokens.text(first, head + 1))
+        if lemma in _CLASSIFIED and first < head and tokens.lower[head - 1] != "-":
+            yield tokens.span(first, head, "term", "CONCEPT")
+
+
+def _is_nominal(tokens: Tokens, head: int, named: set[int]) -> bool:
+    """Whether it is "the company" or "her father", with nothing beside it that says which one."""
+    type_, determiner = _NOUN_TYPES.get(tokens.lemmas[head]), tokens.child(head, "det", "poss")
+    if not type_ or determiner is None or tokens.tags[head] not in ("NN", "NNP") or head + 1 in named:
+        return False
+    if described(tokens, head) is not None or tokens.word(head + 1) == "of" or tokens.lower[tokens.heads[head]] == "as":
+        return False
+    verb = tokens.heads[head]
+    other = tokens.child(verb, "attr", "oprd") if tokens.deps[head] in _SUBJECTS else None
+    if any(index is not None and tokens.pos[index] == "PROPN" for index in (tokens.child(head, "appos"), other)):
+        return False
+    if tokens.deps[determiner] == "poss":
+        own = tokens.lower[determiner] == "our" and type_ == "ORGANIZATION"
+        return own or (type_ == "PERSON" and tokens.deps[head] in (*_SUBJECTS, "poss"))
+    return tokens.lower[determiner] in ("the", "this")
+
+
+def _is_term(tokens: Tokens, first: int, head: int) -> bool:
+    lemma, dep = tokens.lemmas[head], tokens.deps[head]
+    if lemma in _EMPTY and (first == head or lemma not in ("history", "work", "series")):
+        return False
+    if lemma in _TITLES or lemma.rstrip(".") in _DEGREES or described(tokens, head) is not None:
+        return True
+    determiner = tokens.child(head, "det", "poss", "nummod")
+    if dep in _SUBJECTS:
+        return determiner is None or tokens.child(head, "appos") is not None
+    if determiner is None or tokens.lower[determiner] in ("a", "an"):
+        return dep != "npadvmod"
+    governor = tokens.lemmas[tokens.heads[head]]
+    return first < head or governor in ("play", "as") or lemma in _NOUN_TYPES or dep in _MODIFIERS

@@ -1,0 +1,77 @@
+"""A whole document's tokens in columns, and the mentions found among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from factwalk.core.kinds import EntityType
+from factwalk.core.parse import MentionKind
+
+
+@dataclass(slots=True, eq=False)
+class Span:
+    """A mention, counted in the document's tokens."""
+
+    first: int
+    stop: int
+    head: int
+    kind: MentionKind
+    type: EntityType
+    text: str
+    value: str | None = None
+    nested: bool = False
+    """Whether it lies inside a longer name."""
+
+
+@dataclass(slots=True)
+class Tokens:
+    """Indexes, `heads` among them, count from the start of the document."""
+
+    words: list[str] = field(default_factory=list)
+    lower: list[str] = field(default_factory=list)
+    spaces: list[bool] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    pos: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    deps: list[str] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    children: list[list[int]] = field(default_factory=list)
+    sentence_of: list[int] = field(default_factory=list)
+    sentences: list[range] = field(default_factory=list)
+    names: list[tuple[int, int, EntityType]] = field(default_factory=list)
+    """What the recogniser found: first, stop and type."""
+
+    def text(self, first: int, stop: int) -> str:
+        """A run of tokens as cleaned text."""
+        if stop - first == 1:
+            return self.words[first]
+        return "".join([self.words[i] + " " * self.spaces[i] for i in range(first, stop)]).rstrip()
+
+    def span(self, first: int, stop: int, kind: MentionKind, type_: EntityType, value: str | None = None) -> Span:
+        """A mention whose head is its last token that hangs from outside it."""
+        head = stop - 1
+        while head > first and first <= self.heads[head] < stop and self.heads[head] != head:
+            head -= 1
+        return Span(first, stop, head, kind, type_, self.text(first, stop), value)
+
+    def sentence(self, index: int) -> range:
+        """The tokens of the sentence that holds a token."""
+        return self.sentences[self.sentence_of[index]]
+
+    def word(self, index: int) -> str:
+        """A token in lower case, or nothing beyond the document's ends."""
+        return self.lower[index] if 0 <= index < len(self.lower) else ""
+
+    def child(self, index: int, *deps: str) -> int | None:
+        """A token's first child with one of these labels."""
+        for child in self.children[index]:
+            if self.deps[child] in deps:
+                return child
+        return None
+
+    def ancestors(self, index: int) -> Iterator[int]:
+        """From a token's head up to its sentence's root."""
+        while self.heads[index] != index:
+            index = self.heads[index]
+            yield index
