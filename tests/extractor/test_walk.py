@@ -71,7 +71,9 @@ def test_passage_times_of_a_very_deep_tree_obey_the_first_step_equations():
 
 def test_strength_is_finite_at_any_depth():
     tree, nodes = walk.grow_tree(np.array([0, *range(1100)])), np.array([0, 1099, 1100])
-    strengths = walk.strength(walk.importance(tree, nodes)[nodes], walk.commute_times(tree, nodes)[:, nodes])
+    strengths = walk.strength(
+        walk.importance(tree, np.bincount(nodes))[nodes], walk.commute_times(tree, nodes)[:, nodes]
+    )
     assert np.isfinite(strengths).all()
     assert strengths[1, 2] > strengths[0, 2] > 0
 
@@ -97,14 +99,14 @@ def test_context_weights_of_the_example():
 @given(trees)
 def test_importance_is_the_fixed_point_of_equation_4(heads):
     preferred = np.arange(0, len(heads), 3)
-    scores = walk.importance(walk.grow_tree(heads), preferred)
+    scores = walk.importance(walk.grow_tree(heads), np.bincount(preferred, minlength=len(heads)))
     preference = np.isin(np.arange(len(heads)), preferred) / len(preferred)
     np.testing.assert_allclose(scores, 0.7 * scores @ transitions(heads) + 0.3 * preference)
 
 
 @pytest.mark.parametrize(("back", "as_in_paper"), [(0.15, False), (0.2, True), (0.3, True), (0.85, True)])
 def test_spanning_tree_of_the_example(back, as_in_paper):
-    scores = walk.importance(EXAMPLE, ENTITIES, back)[ENTITIES]
+    scores = walk.importance(EXAMPLE, np.bincount(ENTITIES), back)[ENTITIES]
     i, j = walk.spanning_pairs(walk.strength(scores, walk.commute_times(EXAMPLE, ENTITIES)[:, ENTITIES]))
     assert (set(zip(i, j, strict=True)) == {(0, 3), (1, 2), (0, 2)}) is as_in_paper
 

@@ -1,47 +1,56 @@
 """The default method's pairs: all that could be a fact, each with the walk's view of the sentence."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Sequence
 
-from factwalk.core.candidates import OFF_PATH, TOP, Candidates
-from factwalk.core.parse import Mention, Sentence
+import numpy as np
+
+from factwalk.core.candidates import Candidates
+from factwalk.core.parse import Sentence
 from factwalk.extractor import walk
-from factwalk.extractor.phrases import SUBJECTS, find_phrases
-from factwalk.extractor.walk import Indexes, Mask, Reals, Tree
+from factwalk.extractor.phrases import SUBJECTS, VERBAL, find_phrases
+from factwalk.extractor.stack import Pairs, Stack, in_stacks
+from factwalk.extractor.walk import Mask, Reals
 
 PAIRS_PER_TOKEN = 4
 CONTEXT_POS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADP", "PART"})
 """Section 3.1: nouns, verbs, adjectives, prepositions and particles."""
-ENTITY_KINDS = frozenset({"name", "nominal", "pronoun"})
+
+
+def pair_batch(sentences: Sequence[Sentence]) -> list[Candidates]:
+    """Each sentence's pairs and their arrays, without votes or frames."""
+    return in_stacks(sentences, pair_stack, no_candidates)
 
 
 def pair_mentions(sentence: Sentence) -> Candidates:
-    """A sentence's pairs and their arrays, without votes or frames."""
-    if len(sentence.mentions) < 2:
-        return no_candidates(sentence)
-    covers = covered_tokens(sentence)
-    allowed = _allowed(sentence.mentions, covers)
-    first, second = allowed.nonzero()
-    if not len(first):
-        return no_candidates(sentence)
-    tree = walk.grow_tree(np.array(sentence.heads))
-    heads = np.array([mention.head for mention in sentence.mentions])
-    commute = walk.commute_times(tree, heads)
-    between = commute.take(heads, 1)
-    strengths = walk.strength(walk.importance(tree, heads).take(heads), between)
-    if len(first) > (budget := PAIRS_PER_TOKEN * len(sentence.words)):
-        first, second = _strongest(allowed, strengths, _across_lists(sentence, tree, heads), budget)
-    first, second = _subject_first(sentence, tree, heads, first, second)
-    outside = ~(covers.take(first, 0) | covers.take(second, 0))
-    weights = walk.context_weights(between[first, second], commute.take(first, 0), commute.take(second, 0))
-    path = tree_paths(tree, heads.take(first), heads.take(second))
-    return Candidates(
-        pairs=np.array((first, second), np.int32).T.copy(),
-        strength=strengths[first, second].astype(np.float32),
-        weights=(weights * (outside & context_words(sentence))).astype(np.float32),
-        path=path,
-        phrase=find_phrases(sentence, path, outside),
-    )
+    """The same for one sentence, at several times the cost a token."""
+    return pair_batch([sentence])[0]
+
+
+def pair_stack(stack: Stack) -> list[Candidates]:
+    """The same for a stack."""
+    commute = walk.commute_times(stack.tree, stack.mention_heads)
+    between = walk.rows_of(commute.mT, stack.mention_heads)
+    preferred = ((stack.mention_heads[..., None] == np.arange(stack.width)) & stack.real[..., None]).sum(1)
+    importances = np.take_along_axis(walk.importance(stack.tree, preferred), stack.mention_heads, 1)
+    strengths = walk.strength(importances, between)
+    pairs = _subject_first(stack, Pairs(*_within_budget(stack, _allowed(stack), strengths).nonzero()))
+    sentence, first, second = pairs
+    weights = walk.context_weights(between[pairs], commute[sentence, first], commute[sentence, second])
+    return hand_on(stack, pairs, strengths[pairs], weights * stack.having("pos", CONTEXT_POS)[sentence])
+
+
+def hand_on(stack: Stack, pairs: Pairs, strengths: Reals, weights: Reals) -> list[Candidates]:
+    """A stack's pairs as the candidates of each sentence, with their paths and phrases."""
+    path, outside = stack.paths(pairs), stack.outside(pairs)
+    phrase = find_phrases(stack, pairs.sentence, path, outside)
+    ends = np.column_stack((pairs.first, pairs.second)).astype(np.int32)
+    strength, context = strengths.astype(np.float32), weights.astype(np.float32) * outside
+    bounds = pairs.sentence.searchsorted(np.arange(len(stack.sentences) + 1)).tolist()
+    cells = ((slice(*bounds[row : row + 2]), slice(len(s.words))) for row, s in enumerate(stack.sentences))
+    return [
+        Candidates(pairs=ends[at[0]], strength=strength[at[0]], weights=context[at], path=path[at], phrase=phrase[at])
+        for at in cells
+    ]
 
 
 def no_candidates(sentence: Sentence) -> Candidates:
@@ -56,83 +65,51 @@ def no_candidates(sentence: Sentence) -> Candidates:
     )
 
 
-def covered_tokens(sentence: Sentence) -> Mask:
-    """(mentions, tokens) the tokens of each mention."""
-    covers = np.zeros((len(sentence.mentions), len(sentence.words)), np.bool_)
-    for row, mention in enumerate(sentence.mentions):
-        covers[row, mention.first : mention.stop] = True
-    return covers
+def _allowed(stack: Stack) -> Mask:
+    """(sentences, mentions, mentions) the pairs that could be a fact, the earlier mention as the row."""
+    covers = stack.covers.astype(np.float32)
+    shared = covers @ covers.mT
+    inside = shared == covers.sum(2, keepdims=True)
+    nested_name = stack.names[..., None] & stack.names[:, None] & (inside | inside.mT)
+    has_entity = stack.entities[..., None] | stack.entities[:, None]
+    return np.triu(((shared == 0) | nested_name) & has_entity & ~stack.same_entity & stack.real[:, None], 1)
 
 
-def context_words(sentence: Sentence) -> Mask:
-    """The tokens that Eq. 6 may weigh."""
-    return np.array([pos in CONTEXT_POS for pos in sentence.pos])
-
-
-def tree_paths(tree: Tree, first: Indexes, second: Indexes) -> NDArray[np.int8]:
-    """(pairs, tokens) each token's place on the path between two tokens."""
-    above = tree.above.astype(np.int8)
-    path = above.take(first, 0) + 2 * above.take(second, 0)
-    shared = path == TOP
-    path[shared] = OFF_PATH
-    path[np.arange(len(path)), (shared * (tree.depths + 1)).argmax(1)] = TOP
-    return path
-
-
-def same_entity(mentions: list[Mention]) -> Mask:
-    """(mentions, mentions) whether two stand for one entity."""
-    seen: dict[str | int, int] = {}
-    chains = np.array([seen.setdefault(mention.entity or index, index) for index, mention in enumerate(mentions)])
-    same: Mask = chains[:, None] == chains
-    return same
-
-
-def _allowed(mentions: list[Mention], covers: Mask) -> Mask:
-    """(mentions, mentions) the pairs that could be a fact, the earlier mention as the row."""
-    stop, entity, name = np.array([(m.stop, m.kind in ENTITY_KINDS, m.kind == "name") for m in mentions]).T
-    order = np.arange(len(mentions))
-    nested_name = (name[:, None] & name) & (stop[:, None] >= stop)
-    apart = ~(covers @ covers.T)
-    allowed: Mask = ((apart | nested_name) & (entity[:, None] | entity)) > same_entity(mentions)
-    return allowed & (order[:, None] < order)
-
-
-def _across_lists(sentence: Sentence, tree: Tree, heads: Indexes) -> Mask:
-    """(mentions, mentions) whether two lie in different items of one list, and are no close neighbours."""
-    pos = sentence.pos
-    items = [
-        token
-        for token, (dep, head) in enumerate(zip(sentence.deps, sentence.heads, strict=True))
-        if (dep == "conj" and pos[head] not in ("VERB", "AUX"))
-        or (dep != "compound" and pos[token] == pos[head] == "PROPN")
-    ]
-    above = tree.above[heads]
-    later = above[:, items]
-    across = later @ (above[:, tree.heads[items]] - later).T > 0
-    order = np.arange(len(heads))
-    far: Mask = (across | across.T) & (abs(order[:, None] - order) > 1)
-    return far
-
-
-def _strongest(allowed: Mask, strengths: Reals, across: Mask, budget: int) -> tuple[Indexes, Indexes]:
-    """The mentions take turns to keep their strongest pair that is left.
+def _within_budget(stack: Stack, allowed: Mask, strengths: Reals) -> Mask:
+    """Where a sentence has too many pairs, its mentions take turns to keep their strongest one that is left.
 
     A list is parsed as a chain, where the deep items are bound to each other far more strongly than to the
     sentence's subject. So pairs across a list go last, whatever their strength.
     """
-    ranks = np.lexsort((-strengths, across, ~(allowed | allowed.T))).argsort()
-    first, second = allowed.nonzero()
-    turns = np.minimum(ranks, ranks.T)[first, second]
-    kept = np.sort(np.lexsort((-strengths[first, second], turns, across[first, second]))[:budget])
-    return first[kept], second[kept]
+    budgets = PAIRS_PER_TOKEN * np.array([len(sentence.words) for sentence in stack.sentences])
+    for row in np.flatnonzero(allowed.sum((1, 2)) > budgets):
+        ranking = -strengths[row].astype(np.float32)
+        across, pairs = _across_lists(stack, int(row)), allowed[row].nonzero()
+        ranks = np.lexsort((ranking, across, ~(allowed[row] | allowed[row].T))).argsort()
+        dropped = np.lexsort((ranking[pairs], np.minimum(ranks, ranks.T)[pairs], across[pairs]))[budgets[row] :]
+        allowed[row, pairs[0][dropped], pairs[1][dropped]] = False
+    return allowed
 
 
-def _subject_first(
-    sentence: Sentence, tree: Tree, heads: Indexes, first: Indexes, second: Indexes
-) -> tuple[Indexes, Indexes]:
+def _across_lists(stack: Stack, row: int) -> Mask:
+    """(mentions, mentions) whether two lie in different items of one list, and are not next to each other."""
+    sentence, above = stack.sentences[row], stack.above[row]
+    pos = sentence.pos
+    items = [
+        token
+        for token, (dep, head) in enumerate(zip(sentence.deps, sentence.heads, strict=True))
+        if (dep == "conj" and pos[head] not in VERBAL) or (dep != "compound" and pos[token] == pos[head] == "PROPN")
+    ]
+    later = above[:, items]
+    across = later @ (above[:, stack.heads[row, items]] - later).T > 0
+    order = np.arange(len(above))
+    far: Mask = (across | across.T) & (abs(order[:, None] - order) > 1)
+    return far
+
+
+def _subject_first(stack: Stack, pairs: Pairs) -> Pairs:
     """Each pair as its phrase reads: an entity before a value, a clause's subject first, and else in text order."""
-    above = tree.above.take(heads, 0)
-    is_subject = (above * [dep in SUBJECTS for dep in sentence.deps]) @ (1 - above).T > 0
-    lead = is_subject + np.array([[2 * (mention.kind in ENTITY_KINDS)] for mention in sentence.mentions])
-    swap = (lead.T > lead)[first, second]
-    return np.where(swap, second, first), np.where(swap, first, second)
+    is_subject = (stack.above * stack.having("deps", SUBJECTS)[:, None]) @ (1 - stack.above).mT > 0
+    lead = is_subject + 2 * stack.entities[..., None]
+    swap = (lead.mT > lead)[pairs]
+    return Pairs(pairs.sentence, np.where(swap, pairs.second, pairs.first), np.where(swap, pairs.first, pairs.second))

@@ -5,9 +5,9 @@ import numpy as np
 from factwalk.core.candidates import Candidates
 from factwalk.core.parse import Sentence
 from factwalk.extractor import walk
-from factwalk.extractor.pairs import context_words, covered_tokens, no_candidates, same_entity, tree_paths
-from factwalk.extractor.phrases import find_phrases
-from factwalk.extractor.walk import Indexes, Tree
+from factwalk.extractor.pairs import CONTEXT_POS, hand_on, no_candidates
+from factwalk.extractor.stack import Pairs, Stack
+from factwalk.extractor.walk import Indexes, Reals, Tree
 
 
 def salient_pairs(sentence: Sentence) -> Candidates:
@@ -15,26 +15,20 @@ def salient_pairs(sentence: Sentence) -> Candidates:
     arguments = _arguments(sentence)
     if len(arguments) < 2:
         return no_candidates(sentence)
-    mentions = [sentence.mentions[index] for index in arguments]
-    tokens = walk.grow_tree(np.array(sentence.heads))
-    tree, node_of = _collapse(sentence, tokens, arguments)
-    heads = np.array([mention.head for mention in mentions])
-    nodes = node_of[heads]
+    stack = Stack([sentence])
+    tree, node_of = _collapse(sentence, stack.tree.depths[0], arguments)
+    nodes = node_of[stack.mention_heads[0, arguments]]
     commute = walk.commute_times(tree, nodes)
-    strengths = walk.strength(walk.importance(tree, nodes)[nodes], commute[:, nodes]) * ~same_entity(mentions)
+    importances = walk.importance(tree, np.isin(np.arange(len(tree.heads)), nodes).astype(np.float64))
+    distinct = ~stack.same_entity[0][np.ix_(arguments, arguments)]
+    strengths = walk.strength(importances[nodes], commute[:, nodes]) * distinct
     i, j = walk.spanning_pairs(strengths)
     in_order = walk.comes_first(walk.passage_times(tree), nodes[i], nodes[j])
     first, second = np.where(in_order, i, j), np.where(in_order, j, i)
-    covers = covered_tokens(sentence)[arguments]
     weights = walk.context_weights(commute[first, nodes[second]], commute[first], commute[second])
-    path = tree_paths(tokens, heads[first], heads[second])
-    return Candidates(
-        pairs=np.column_stack((arguments[first], arguments[second])).astype(np.int32),
-        strength=strengths[first, second].astype(np.float32),
-        weights=(weights[:, node_of] * (context_words(sentence) & ~covers.any(0))).astype(np.float32),
-        path=path,
-        phrase=find_phrases(sentence, path, ~(covers[first] | covers[second])),
-    )
+    context = stack.having("pos", CONTEXT_POS) & ~stack.covers[0, arguments].any(0)
+    pairs = Pairs(np.zeros_like(first), arguments[first], arguments[second])
+    return hand_on(stack, pairs, strengths[first, second], weights[:, np.resize(node_of, stack.width)] * context)[0]
 
 
 def _arguments(sentence: Sentence) -> Indexes:
@@ -48,16 +42,16 @@ def _arguments(sentence: Sentence) -> Indexes:
     return np.array(arguments, np.intp)
 
 
-def _collapse(sentence: Sentence, tokens: Tree, arguments: Indexes) -> tuple[Tree, Indexes]:
+def _collapse(sentence: Sentence, depths: Reals, arguments: Indexes) -> tuple[Tree, Indexes]:
     """The tree with one node for each argument and none for punctuation, and the node of each token."""
     merged = np.arange(len(sentence.words))
     punctuation = np.array([pos == "PUNCT" for pos in sentence.pos])
     for index in arguments:
         span = slice(sentence.mentions[index].first, sentence.mentions[index].stop)
         # Its highest token, not its head: a span that is no subtree could otherwise close a cycle.
-        merged[span] = span.start + tokens.depths[span].argmin()
+        merged[span] = span.start + depths[span].argmin()
         punctuation[span] = False
-    for token in sorted(punctuation.nonzero()[0], key=tokens.depths.__getitem__):
-        merged[token] = merged[tokens.heads[token]]
+    for token in sorted(punctuation.nonzero()[0], key=depths.__getitem__):
+        merged[token] = merged[sentence.heads[token]]
     kept, node_of = np.unique(merged, return_inverse=True)
-    return walk.grow_tree(node_of[tokens.heads[kept]]), node_of
+    return walk.grow_tree(node_of[np.take(sentence.heads, kept)]), node_of

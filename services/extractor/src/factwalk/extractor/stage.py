@@ -3,7 +3,7 @@
 from factwalk.core.candidates import Candidates
 from factwalk.core.parse import Sentence
 from factwalk.core.stages import Task
-from factwalk.extractor.pairs import pair_mentions
+from factwalk.extractor.pairs import pair_batch
 from factwalk.extractor.salient import salient_pairs
 
 
@@ -12,4 +12,6 @@ class Extractor:
 
     def extract(self, sentences: list[Sentence], task: Task) -> list[Candidates]:
         """The candidates of each sentence."""
-        return [(salient_pairs if task.method == "paper" else pair_mentions)(sentence) for sentence in sentences]
+        if task.method == "paper":
+            return [salient_pairs(sentence) for sentence in sentences]
+        return pair_batch(sentences)

@@ -3,6 +3,8 @@
 An edge weighs 1 from head to dependent and 0.5 back. On a tree that chain is reversible: it is the walk on an
 electrical network whose conductances double with each level. So Eq. 1-3 need no matrix inverse, and each time is a
 sum of positive terms along a path, which stays exact at depths where the inverse has lost every digit.
+
+The functions take one tree or, along a first axis, a stack of trees of one size.
 """
 
 from typing import NamedTuple
@@ -22,7 +24,7 @@ DEEPEST = 400
 
 
 class Tree(NamedTuple):
-    """A rooted tree. An edge is known by its lower node."""
+    """A rooted tree. An edge is known by its lower node. A stack pads its trees with lone roots."""
 
     heads: Indexes
     above: Reals
@@ -34,17 +36,28 @@ class Tree(NamedTuple):
 
 def grow_tree(heads: Indexes) -> Tree:
     """The extended dependency tree of section 2.1. The root is its own head."""
-    above, reach = np.eye(len(heads), dtype=np.bool_), heads
-    for _ in range((len(heads) - 1).bit_length()):
+    size = heads.shape[-1]
+    above, reach = np.eye(size, dtype=np.bool_).take(np.arange(heads.size) % size, 0), _flat(heads, size).ravel()
+    for _ in range((size - 1).bit_length()):
         above |= above.take(reach, 0)
         reach = reach.take(reach)
-    lineage = above.astype(np.float64)
-    depths = lineage.sum(1) - 1
+    lineage = above.astype(np.float64).reshape(*heads.shape, size)
+    depths = lineage @ np.ones(size) - 1
     return Tree(heads, lineage, depths, REVERSE_WEIGHT ** -np.minimum(depths, DEEPEST) * (depths > 0))
 
 
+def rows_of(matrix: Reals, nodes: Indexes) -> Reals:
+    """Each tree's rows for the given nodes of that tree."""
+    return matrix.reshape(-1, matrix.shape[-1]).take(_flat(nodes, matrix.shape[-2]), 0)
+
+
+def _flat(nodes: Indexes, size: int) -> Indexes:
+    """Nodes counted through the whole stack."""
+    return nodes + size * np.arange(nodes[..., 0].size).reshape(*nodes.shape[:-1], 1)
+
+
 def passage_times(tree: Tree) -> Reals:
-    """Eq. 1-2: the mean first-passage time from each node to each node.
+    """Eq. 1-2: the mean first-passage time from each node of one tree to each node.
 
     Crossing an edge takes as long as the conductance behind the walker, divided by the edge's own.
     """
@@ -56,13 +69,14 @@ def passage_times(tree: Tree) -> Reals:
 
 def commute_times(tree: Tree, nodes: Indexes) -> Reals:
     """Eq. 3: from each of `nodes` to every node and back; the total conductance times the path's resistance."""
-    crossing = 2 * tree.conductance.sum() / np.maximum(tree.conductance, 1)
-    return _along_paths(tree.above.take(nodes, 0), tree.above, crossing, crossing)
+    resistance = 1 / np.maximum(tree.conductance, 1)[..., None, :]
+    total: Reals = 2 * tree.conductance.sum(-1)[..., None, None]
+    return total * _along_paths(rows_of(tree.above, nodes), tree.above, resistance, resistance)
 
 
 def _along_paths(sources: Reals, targets: Reals, up: Reals, down: Reals) -> Reals:
     """The cost of the edges climbed from each source, plus that of the edges descended to each target."""
-    return (sources * up) @ (1 - targets).T + ((1 - sources) * down) @ targets.T
+    return (sources * up) @ (1 - targets).mT + ((1 - sources) * down) @ targets.mT
 
 
 def comes_first(passage: Reals, i: Indexes, j: Indexes) -> Mask:
@@ -70,21 +84,20 @@ def comes_first(passage: Reals, i: Indexes, j: Indexes) -> Mask:
     return passage[i, j] >= passage[j, i] * (1 - 1e-12)
 
 
-def importance(tree: Tree, preferred: Indexes, back: float = BACK_PROBABILITY) -> Reals:
-    """Eq. 4: TextRank that jumps back to the preferred nodes. The tree has two nodes or more."""
-    size = len(tree.heads)
-    edges = np.zeros((size, size))
-    edges[np.arange(size), tree.heads] = tree.depths > 0
-    inflow = edges + REVERSE_WEIGHT * edges.T
-    system = inflow * ((back - 1) / inflow.sum(0))
-    system.flat[:: size + 1] = 1
-    preference = np.bincount(preferred, minlength=size) * (back / len(preferred))
-    return np.linalg.solve(system, preference).astype(np.float64, copy=False)
+def importance(tree: Tree, preferred: Reals, back: float = BACK_PROBABILITY) -> Reals:
+    """Eq. 4: TextRank that jumps back to the entities. `preferred` counts those on each node."""
+    nodes = np.arange(tree.heads.shape[-1])
+    edges = (tree.heads[..., None] == nodes) & (tree.depths[..., None] > 0)
+    inflow = edges + REVERSE_WEIGHT * edges.mT
+    outflow = np.maximum(inflow.sum(-2, keepdims=True), REVERSE_WEIGHT)
+    system = np.eye(len(nodes)) - inflow * ((1 - back) / outflow)
+    preference = preferred / preferred.sum(-1, keepdims=True)
+    return np.linalg.solve(system, back * preference[..., None])[..., 0].astype(np.float64, copy=False)
 
 
 def strength(importances: Reals, commute: Reals) -> Reals:
     """Eq. 5, between all the given nodes. Two mentions on one node count as one step apart."""
-    return importances[:, None] * importances / np.maximum(commute, 1) ** 2
+    return importances[..., None] * importances[..., None, :] / np.maximum(commute, 1) ** 2
 
 
 def spanning_pairs(strengths: Reals) -> tuple[Indexes, Indexes]:

@@ -1,0 +1,133 @@
+"""Sentences of like length as one set of arrays. On a single sentence numpy's calls cost more than their work."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factwalk.core.candidates import OFF_PATH, TOP
+from factwalk.core.parse import Mention, Sentence
+from factwalk.extractor import walk
+from factwalk.extractor.walk import Indexes, Mask
+
+STEP = 8
+"""A sentence is padded to a multiple of this, whatever its neighbours, so they cannot move its last digits."""
+MOST_CELLS = 2**16
+"""Of a stack's (sentences, tokens, tokens) arrays: they should stay in the processor's cache."""
+ENTITY_KINDS = frozenset({"name", "nominal", "pronoun"})
+
+T = TypeVar("T")
+
+
+class Pairs(NamedTuple):
+    """Pairs of mentions, sorted by sentence."""
+
+    sentence: Indexes
+    first: Indexes
+    second: Indexes
+
+
+class Stack:
+    """Columns of (sentences, tokens) and of (sentences, mentions)."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.sentences = sentences
+        self.width = _padded(sentences[0])
+        self.heads = np.array([[*s.heads, *range(len(s.heads), self.width)] for s in sentences])
+        self.tree = walk.grow_tree(self.heads)
+        counts = np.array([len(sentence.mentions) for sentence in sentences])
+        self.real = np.arange(counts.max()) < counts[:, None]
+        self._mentions = [mention for sentence in sentences for mention in sentence.mentions]
+        self._columns: dict[str, tuple[list[str], Indexes]] = {}
+        self.mention_heads = self.of_mentions(attrgetter("head"))
+        self.stops = self.of_mentions(attrgetter("stop"))
+        self.names = self.of_mentions(lambda mention: mention.kind == "name") > 0
+        self.entities = self.of_mentions(lambda mention: mention.kind in ENTITY_KINDS) > 0
+
+    def of_mentions(self, read: Callable[[Mention], int]) -> Indexes:
+        """(sentences, mentions) a number read from each mention, and 0 for padding."""
+        column = np.zeros(self.real.shape, np.intp)
+        column[self.real] = list(map(read, self._mentions))
+        return column
+
+    def having(self, column: str, values: Container[str]) -> Mask:
+        """(sentences, tokens) whether a token's entry in a column of `Sentence` is among the values."""
+        distinct, codes = self.coded(column)
+        return np.array([value in values for value in distinct]).take(codes)
+
+    def coded(self, column: str) -> tuple[list[str], Indexes]:
+        """A column's distinct entries, and each token's as an index into them. Padding is the empty string."""
+        if column not in self._columns:
+            rows = ((getattr(s, column), [""] * (self.width - len(s.heads))) for s in self.sentences)
+            flat = list(chain.from_iterable(chain.from_iterable(rows)))
+            codes = {value: code for code, value in enumerate(dict.fromkeys(flat))}
+            coded = np.fromiter(map(codes.__getitem__, flat), np.intp, len(flat))
+            self._columns[column] = list(codes), coded.reshape(self.heads.shape)
+        return self._columns[column]
+
+    def at_head(self, flags: Mask) -> Mask:
+        """(sentences, tokens) the flag of each token's head."""
+        return np.take_along_axis(flags, self.heads, 1)
+
+    @cached_property
+    def covers(self) -> Mask:
+        """(sentences, mentions, tokens) the tokens of each mention."""
+        tokens = np.arange(self.width)
+        return (self.of_mentions(attrgetter("first"))[..., None] <= tokens) & (tokens < self.stops[..., None])
+
+    @cached_property
+    def above(self) -> walk.Reals:
+        """(sentences, mentions, tokens) 1 for each mention's head and its ancestors."""
+        return walk.rows_of(self.tree.above, self.mention_heads)
+
+    @cached_property
+    def same_entity(self) -> Mask:
+        """(sentences, mentions, mentions) whether two stand for one entity."""
+        seen: dict[str | int, int] = {}
+        chains = self.of_mentions(lambda mention: seen.setdefault(mention.entity or id(mention), len(seen)))
+        same: Mask = chains[..., None] == chains[:, None]
+        return same
+
+    def outside(self, pairs: Pairs) -> Mask:
+        """(pairs, tokens) the tokens in neither mention."""
+        return ~(self.covers[pairs.sentence, pairs.first] | self.covers[pairs.sentence, pairs.second])
+
+    def paths(self, pairs: Pairs) -> NDArray[np.int8]:
+        """(pairs, tokens) each token's place on the path between the heads of a pair."""
+        above = self.above.astype(np.int8)
+        path: NDArray[np.int8] = above[pairs.sentence, pairs.first] + 2 * above[pairs.sentence, pairs.second]
+        shared = path == TOP
+        lowest = (shared * (self.tree.depths.astype(np.int16) + 1)[pairs.sentence]).argmax(1)
+        np.copyto(path, OFF_PATH, where=shared)
+        path[np.arange(len(path)), lowest] = TOP
+        return path
+
+
+def in_stacks(
+    sentences: Sequence[Sentence], work: Callable[[Stack], list[T]], otherwise: Callable[[Sentence], T]
+) -> list[T]:
+    """Each sentence's answer, in order: by `work` on its stack, or by `otherwise` where it has no two mentions."""
+    answers: dict[int, T] = {}
+    for group in _groups(sentences):
+        answers.update(zip(group, work(Stack([sentences[index] for index in group])), strict=True))
+    return [answers[index] if index in answers else otherwise(sentence) for index, sentence in enumerate(sentences)]
+
+
+def _groups(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
+    by_width: dict[int, list[int]] = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        if len(sentence.mentions) > 1:
+            by_width[_padded(sentence)].append(index)
+    for width, group in by_width.items():
+        group.sort(key=lambda index: len(sentences[index].mentions))
+        size = max(1, MOST_CELLS // width**2)
+        yield from (group[start : start + size] for start in range(0, len(group), size))
+
+
+def _padded(sentence: Sentence) -> int:
+    return -(-len(sentence.words) // STEP) * STEP
