@@ -8,6 +8,7 @@ from factwalk.core.kinds import EntityType, Modality
 
 Absent = Field(exclude_if=lambda value: value is None)
 """Marks a field that is left out of JSON when it has no value."""
+Empty = Field(exclude_if=lambda items: not items)
 
 
 class Span(BaseModel):
@@ -31,6 +32,11 @@ class Entity(BaseModel):
     type: EntityType
     value: Annotated[str | None, Absent] = Field(None, description="The country that a demonym stands for.")
     links: list[str] = Field(default_factory=list, description="Its ids in reference knowledge bases.")
+    roles: Annotated[list[str], Empty] = Field(default_factory=list, description='What the text calls it: "composer".')
+    place: Annotated[Literal["city", "state", "country"] | None, Absent] = Field(
+        default=None, description="Its level, if the gazetteer knows it."
+    )
+    within: Annotated[list[str], Empty] = Field(default_factory=list, description="The state and country it lies in.")
     mentions: list[EntityMention] = Field(default_factory=list)
 
 
