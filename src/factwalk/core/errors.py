@@ -33,3 +33,23 @@ class UnavailableError(FactwalkError):
 
     code = "unavailable"
     status = 503
+
+
+class TooLargeError(BadInputError):
+    """Input is past one of the stated limits."""
+
+    code = "too_large"
+    status = 413
+
+
+class UnsupportedFormatError(BadInputError):
+    """A file or a request's body is of a kind that factwalk does not read."""
+
+    code = "unsupported_format"
+    status = 415
+
+
+class StageError(FactwalkError):
+    """A stage broke, hung or died over a document."""
+
+    code = "stage_failed"
