@@ -1,0 +1,58 @@
+"""The main program of a worker process: builds one function, then answers calls to it until its input ends.
+
+Calls and answers are pickled, which is safe because the pipes lead only to the process that started this one.
+"""
+
+import logging
+import os
+import pickle
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from factwalk.core.errors import FactwalkError, StageError
+
+
+def reportable(error: Exception) -> FactwalkError:
+    """Any error as one of ours. Another's message may quote a document, so only its kind and place are kept."""
+    if isinstance(error, FactwalkError):
+        return error
+    logging.getLogger("factwalk").debug("A stage failed.", exc_info=error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{frame.name}, {frame.filename.rpartition(os.sep)[2]}:{frame.lineno}"
+    return StageError(f"{type(error).__name__} in {place}. Please report this fault.")
+
+
+def answer(calls: BinaryIO, answers: BinaryIO) -> None:
+    """Each answer is a pair of a value and an error. The first says whether the function could be built."""
+    function, error = _attempt(lambda: pickle.load(calls)())
+    reply = None, error
+    while True:
+        pickle.dump(reply, answers, pickle.HIGHEST_PROTOCOL)
+        answers.flush()
+        reply = _attempt(function, *pickle.load(calls))
+
+
+def _attempt(function: Callable[..., Any], *arguments: object) -> tuple[Any, FactwalkError | None]:
+    try:
+        return function(*arguments), None
+    except Exception as error:
+        return None, reportable(error)
+
+
+def main() -> None:
+    """Takes standard output for the answers, so that nothing a library prints can get among them."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(
+            stop, signal.SIG_IGN
+        )  # These reach a whole process group; the parent ends us once it has drained.
+    with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as answers:
+        os.dup2(2, 1)
+        answer(sys.stdin.buffer, answers)
+
+
+if __name__ == "__main__":
+    main()
