@@ -3,6 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
+from factwalk.grounder.paper.index import SHIPPED, RelationIndex
+from factwalk.grounder.paper.relations import Ends, Relations, Representation
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from factwalk import gazetteer
@@ -12,8 +14,6 @@ from factwalk.core.parse import Mention, Sentence
 from factwalk.core.schema import Schema
 from factwalk.core.schema_files import resolve
 from factwalk.core.stages import Task
-from factwalk.grounder.paper.index import SHIPPED, RelationIndex
-from factwalk.grounder.paper.relations import Ends, Relations, Representation
 
 _LEAST_CONFIDENCE = 0.001
 

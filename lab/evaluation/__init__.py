@@ -1,0 +1,1 @@
+"""Scores the pipeline on public data sets, cases and blind samples."""
