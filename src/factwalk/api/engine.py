@@ -1,0 +1,159 @@
+"""The public class: the stages and the knowledge base, together."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from itertools import chain, groupby, islice
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Self, Unpack
+
+from factwalk.api.inputs import Source, documents_of
+from factwalk.api.options import Keywords, Options, options_of
+from factwalk.api.pipeline import Pipeline
+from factwalk.api.runner import Item, Runner, isolated
+from factwalk.api.version import model_version
+from factwalk.core.document import Document
+from factwalk.core.errors import BadInputError, BadSchemaError
+from factwalk.core.problem import Failure
+from factwalk.core.result import Result
+from factwalk.core.schema import Schema
+from factwalk.core.schema_files import BUILT_IN, resolve
+from factwalk.core.stages import Extractor, Grounder, Parser, Task
+from factwalk.kb.views import Extraction
+
+if TYPE_CHECKING:
+    from factwalk.kb.store import KnowledgeBase
+
+    from factwalk.transport.client import Remote
+
+Outcomes = Iterator[Result | Failure]
+
+
+class Factwalk:
+    """Reads documents and, given a database, gathers their facts there. Any thread may use it.
+
+    Args:
+        db: A SQLite file or a PostgreSQL URL. Without one nothing is stored.
+        workers: How many processes run the stages. With none they run in this one.
+        parser, extractor, grounder: The address of a stage's service, or an object to use in its place.
+    """
+
+    def __init__(
+        self,
+        db: str | PathLike[str] | None = None,
+        *,
+        workers: int = 0,
+        parser: Parser | str | None = None,
+        extractor: Extractor | str | None = None,
+        grounder: Grounder | str | None = None,
+    ) -> None:
+        if workers < 0:
+            raise BadInputError("workers: use 0 or more.")
+        self._stages = {"parser": parser, "extractor": extractor, "grounder": grounder}
+        self._runner = Runner(partial(Pipeline, parser, extractor, grounder), workers)
+        self._kb = None if db is None else _open(fspath(db))
+
+    @property
+    def kb(self) -> "KnowledgeBase":
+        """The knowledge base, to query, correct and export."""
+        if self._kb is None:
+            raise BadInputError("There is no knowledge base. Name one: Factwalk('facts.db').")
+        return self._kb
+
+    def extract(self, document: Source, **options: Unpack[Keywords]) -> Result:
+        """One document's result. Raises a FactwalkError if it fails."""
+        items = list(islice(documents_of(document), 2))
+        if len(items) != 1:
+            raise BadInputError("extract() takes one document. Use stream() for any other number.")
+        (outcome,) = self.run(items, options_of(options))
+        if isinstance(outcome, Failure):
+            raise outcome.error.exception()
+        return outcome
+
+    def stream(self, documents: Source | Iterable[Source], **options: Unpack[Keywords]) -> Outcomes:
+        """A result or a failure for each document, in order, as they are done. Each is stored before it is given."""
+        return self.run(documents_of(documents), options_of(options))
+
+    def run(self, items: Iterable[Item], options: Options) -> Outcomes:
+        """What `stream` does, for input that is already checked. Nothing given here is ever taken for a path."""
+        task = Task(
+            target=self.target(options.target),
+            method=options.method,
+            min_confidence=options.min_confidence,
+            unasserted=options.unasserted,
+        )
+        return self._outcomes(items, task, options.store)
+
+    def reextract(self) -> Outcomes:
+        """Extracts again, as each was first asked for, what another model or an older reference KB extracted."""
+        for task, outdated in groupby(self.kb.outdated(model_version()), lambda pair: pair[1]):
+            yield from self._outcomes((document for document, _ in outdated), task, store=True)
+
+    def target(self, schema: str | Schema) -> str | Schema:
+        """A built-in schema's name as it is; a stored schema's name as that schema."""
+        if isinstance(schema, Schema):
+            return resolve(schema)
+        if schema in BUILT_IN:
+            return schema
+        if self._kb and (stored := self._kb.schema(schema)):
+            return stored
+        raise BadSchemaError(f"No schema is named {schema[:200]!r}. The built-in ones are {', '.join(BUILT_IN)}.")
+
+    def start(self) -> None:
+        """Loads the models now, and not for the first document."""
+        self._runner.place.start()
+
+    def check(self) -> None:
+        """Raises UnavailableError unless the store and each stage's service answer."""
+        if self._kb:
+            self._kb.ping()
+        for service in self._services:
+            service.check()
+
+    def close(self) -> None:
+        """Ends the workers and lets go of the database."""
+        self._runner.place.close()
+        if self._kb:
+            self._kb.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _services(self) -> list["Remote"]:
+        from factwalk.transport.client import Remote
+
+        return [Remote(name, stage) for name, stage in self._stages.items() if isinstance(stage, str)]
+
+    def _outcomes(self, items: Iterable[Item], task: Task, store: bool) -> Outcomes:
+        if self._kb is None:
+            results = partial(isolated, partial(self._results, task=task))
+            return chain.from_iterable(self._runner.each_batch(results, items))
+        extracted = self._runner.each_batch(partial(isolated, partial(self._extractions, task=task)), items)
+        # Stored here and not by the threads that wait on workers, so that of two texts with one id the later stays.
+        return chain.from_iterable(isolated(partial(self._kept, store=store), batch) for batch in extracted)
+
+    def _results(self, documents: list[Document], task: Task) -> list[Result]:
+        return [reading.result for reading in self._runner.read(documents, task, keep_parses=False)]
+
+    def _extractions(self, documents: list[Document], task: Task) -> list[Extraction]:
+        readings = self._runner.read(self.kb.with_known_names(documents), task, keep_parses=True)
+        return [
+            Extraction(document, parse, result, task, model_version())
+            for document, (result, parse) in zip(documents, readings, strict=True)
+            if parse
+        ]
+
+    def _kept(self, extractions: list[Extraction], store: bool) -> list[Result]:
+        self.kb.link(extractions)
+        if store:
+            self.kb.put(extractions)
+        return [extraction.result for extraction in extractions]
+
+
+def _open(db: str) -> "KnowledgeBase":
+    from factwalk.kb.store import KnowledgeBase  # Without a store, SQLAlchemy is never loaded.
+
+    return KnowledgeBase(db)
