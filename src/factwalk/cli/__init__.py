@@ -1,0 +1,34 @@
+"""The `factwalk` command. Its modules import what does the work only inside a command, so `--help` is instant."""
+
+import sys
+
+import typer
+
+from factwalk.cli import extract, index, serve, store
+from factwalk.cli.terminal import say
+from factwalk.core.errors import FactwalkError
+
+app = typer.Typer(
+    help="English documents in; facts out, named in a knowledge base's schema, with evidence and a confidence.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(extract.extract)
+app.command()(serve.serve)
+app.command()(store.export)
+app.add_typer(store.kb, name="kb")
+app.add_typer(index.index, name="index")
+
+
+def main() -> None:
+    """Exits with 0 if all was done, 1 if anything failed, and 2 for a mistake in the command itself."""
+    try:
+        app(prog_name="factwalk")
+    except FactwalkError as error:
+        say(str(error))
+        sys.exit(1)
+    except OSError as error:
+        say(f"{error.filename or 'output'}: {error.strerror or error}.")
+        sys.exit(1)
