@@ -7,8 +7,9 @@ import numpy as np
 from factwalk.core.candidates import Candidates
 from factwalk.core.parse import Sentence
 from factwalk.extractor import walk
-from factwalk.extractor.phrases import SUBJECTS, VERBAL, find_phrases
+from factwalk.extractor.phrases import find_phrases
 from factwalk.extractor.stack import Pairs, Stack, in_stacks
+from factwalk.extractor.syntax import SUBJECTS, VERBAL
 from factwalk.extractor.walk import Mask, Reals
 
 PAIRS_PER_TOKEN = 4

@@ -9,14 +9,10 @@ from numpy.typing import NDArray
 
 from factwalk.core.candidates import OFF_PATH, TOP
 from factwalk.extractor.stack import Stack
+from factwalk.extractor.syntax import PREPOSITIONS, SIDE_BY_SIDE, SUBJECTS, VERBAL
 from factwalk.extractor.walk import Indexes, Mask
 
-SUBJECTS = frozenset({"nsubj", "nsubjpass"})
-VERBAL = frozenset({"VERB", "AUX"})
-SIDE_BY_SIDE = frozenset({"conj", "advcl", "parataxis"})
-"""A path that takes such an edge only passes by the edge's head: "born" in "X was born in A and lives in B"."""
 COMPLEMENTS = frozenset({"dobj", "attr", "acomp", "oprd"})
-PREPOSITIONS = frozenset({"prep", "agent", "dative"})
 MODIFIERS = frozenset({"aux", "auxpass", "prt", "compound", "amod"})
 LOOSE = frozenset({"dep", "ccomp", "csubj", "csubjpass", "meta", "intj", "punct"})
 """Edges that join two statements, or that the parser could not name."""

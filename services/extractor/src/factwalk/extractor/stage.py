@@ -3,15 +3,28 @@
 from factwalk.core.candidates import Candidates
 from factwalk.core.parse import Sentence
 from factwalk.core.stages import Task
+from factwalk.extractor.frames import find_frames
 from factwalk.extractor.pairs import pair_batch
 from factwalk.extractor.salient import salient_pairs
+from factwalk.extractor.syntax import Syntax
 
 
 class Extractor:
-    """Trees to pairs of mentions with their context."""
+    """Trees to pairs of mentions with their context. The paper's method has neither votes nor frames."""
+
+    def __init__(self) -> None:
+        from factwalk.extractor.votes.voting import Voters  # It imports spaCy.
+
+        self._voters = Voters()
 
     def extract(self, sentences: list[Sentence], task: Task) -> list[Candidates]:
         """The candidates of each sentence."""
         if task.method == "paper":
             return [salient_pairs(sentence) for sentence in sentences]
-        return pair_batch(sentences)
+        batch = pair_batch(sentences)
+        for sentence, candidates in zip(sentences, batch, strict=True):
+            if len(candidates.pairs):
+                syntax = Syntax(sentence)
+                candidates.votes = self._voters.votes(syntax, candidates)
+                candidates.frames = find_frames(syntax, candidates)
+        return batch

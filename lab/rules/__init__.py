@@ -1,0 +1,1 @@
+"""Grows, trains and measures the extractor's rules."""

@@ -1,0 +1,88 @@
+"""Finds `from`, `until` and `at`. A date is no qualifier of a pair that has it as an end."""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from factwalk.core.parse import Mention
+from factwalk.extractor.frames.former import host_of, is_over, over_state
+from factwalk.extractor.frames.marks import Key, Mark
+from factwalk.extractor.frames.scope import ends_something
+from factwalk.extractor.syntax import Syntax
+from factwalk.extractor.words import word_lists
+
+_CUES = word_lists("cues")
+_KEYS: dict[str, Key] = {
+    **dict.fromkeys(_CUES["from_words"], "from_"),
+    **dict.fromkeys(_CUES["until_words"], "until"),
+    **dict.fromkeys(_CUES["at_words"], "at"),
+}
+
+
+class _When(NamedTuple):
+    """A date, or the two of a range."""
+
+    lead: int
+    """The preposition or bracket before it."""
+    host: int | None
+    dates: list[tuple[Key, Mention]]
+
+
+def date_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
+    """The marks of the sentence's dates. The date of a departure that is `unreal` says nothing."""
+    dates = [mention for mention in syntax.mentions if mention.type == "DATE" and mention.value]
+    whens = list(_whens(syntax, dates))
+    sharing = Counter((when.host, when.dates[0][0]) for when in whens) if len(whens) > 1 else Counter()
+    marks = []
+    for when in whens:
+        bracketed = syntax.lemma(when.lead) == "("
+        scope = _neighbour(syntax, when.lead) if bracketed or sharing[when.host, when.dates[0][0]] > 1 else None
+        over = True
+        if not (scope or bracketed or when.host is None or (when.host in unreal and ends_something(syntax, when.host))):
+            scope, over = over_state(syntax, when.host), len(when.dates) == 2 and is_over(syntax, when.host)
+        if scope:
+            scope = scope._replace(unless=[*scope.unless, *(date.head for _, date in when.dates)])
+            marks += [scope._replace(key=_key(syntax, when, key), value=date.value or "") for key, date in when.dates]
+            marks += [scope] if over and len(when.dates) == 2 else []
+    return marks
+
+
+def _whens(syntax: Syntax, dates: list[Mention]) -> Iterator[_When]:
+    while dates:
+        date = dates.pop(0)
+        lead = date.first - 1
+        while lead > 0 and syntax.lemmas[lead] in _CUES["date_fillers"]:
+            lead -= 1
+        word, joiner = syntax.sentence.words[lead].lower() if lead >= 0 else "", syntax.lemma(date.stop)
+        ranges = joiner in _CUES["range_words"] or (word, joiner) == ("between", "and")
+        host = host_of(syntax, date.head)
+        if ranges and dates and dates[0].first - date.stop <= 2:
+            yield _When(lead, host, [("from_", date), ("until", dates.pop(0))])
+        elif ranges and word == "(":
+            yield _When(lead, host, [("from_", date)])
+        elif word in _KEYS:
+            yield _When(lead, host, [(_KEYS[word], date)])
+        elif word != "(" and syntax.deps[date.head] == "npadvmod":
+            yield _When(date.first, host, [("at", date)])
+
+
+def _key(syntax: Syntax, when: _When, key: Key) -> Key:
+    """To join in 1994 is to be there from 1994, and to leave in 2003 is to be there until 2003."""
+    if when.host is None or len(when.dates) == 2 or syntax.pos[when.host] != "VERB":
+        return key
+    if key == "at" or (key == "until" and syntax.child(when.host, "neg") is not None):
+        word = syntax.verb_word(when.host)
+        return "until" if word in _CUES["ending"] else "from_" if word in _CUES["starting"] else "at"
+    return key
+
+
+def _neighbour(syntax: Syntax, lead: int) -> Mark | None:
+    """In "played for A (1994–97) and B (1997–2003)" each date goes with the mention before it.
+
+    After a person or a sentence's subject, dates in brackets are its lifetime, and qualify nothing.
+    """
+    for mention in syntax.mentions:
+        if mention.stop == lead and mention.kind in ("name", "term"):
+            lives = mention.type == "PERSON" or syntax.deps[mention.head] in ("nsubj", "nsubjpass")
+            return None if lives and syntax.lemmas[lead] == "(" else Mark("former", edges=[mention.head])
+    return None

@@ -1,0 +1,145 @@
+"""Finds what no longer holds. Each reader takes one kind of cue at one token."""
+
+from collections.abc import Container, Iterator
+
+from factwalk.extractor.frames.marks import Mark, by_cue, read_cues
+from factwalk.extractor.frames.scope import ends_something, joint_subjects, over_noun, over_role
+from factwalk.extractor.syntax import NOMINAL, VERBAL, Syntax
+from factwalk.extractor.words import word_lists
+
+_CUES = word_lists("cues")
+
+
+def former_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
+    """The marks of what is over. Nothing has ended through a verb that is `unreal`: denied, planned or the like."""
+    prefixed = [token for token, lemma in enumerate(syntax.lemmas) if "ex-" in lemma and lemma.startswith("ex-")]
+    return read_cues(syntax, _READERS, unreal) + [over_noun(syntax, token, "former") for token in prefixed]
+
+
+def over_state(syntax: Syntax, word: int) -> Mark:
+    """`former` for whatever a verb or a noun states."""
+    if syntax.pos[word] in NOMINAL and syntax.kind(word) != "name":
+        return over_role(syntax, word, "former")
+    nouns, onward = syntax.roles(word), syntax.dependents(word, "xcomp", "acomp")
+    # The clause in "was once a judge who lives in Y" has a time of its own.
+    spared = [clause for noun in nouns for clause in syntax.dependents(noun, "relcl", "acl")]
+    if ends_something(syntax, word):
+        # "left Y for Z" and "left Y to join Z" end the time at Y alone.
+        spared += syntax.objects_of(word, "for", "to") + [verb for verb in onward if syntax.tags[verb] == "VB"]
+        posts = syntax.objects_of(word, "from") + syntax.dependents(word, "dobj")
+        nouns += [post for post in posts if syntax.kind(post) != "name"]
+    roles = [over_role(syntax, noun, "former") for noun in nouns]
+    return Mark(
+        "former",
+        tokens=[word, *onward],
+        edges=joint_subjects(syntax, word) + [edge for role in roles for edge in role.edges],
+        ends=[end for role in roles for end in role.ends],
+        unless=spared + [token for role in roles for token in role.unless],
+    )
+
+
+def host_of(syntax: Syntax, token: int) -> int | None:
+    """The verb or common noun that a phrase of time belongs to, though the parser hung it on a name or a date."""
+    for above in syntax.ancestors(syntax.heads[token]):
+        if syntax.pos[above] in VERBAL and syntax.deps[above] != "prep":
+            return above
+        common = syntax.pos[above] in NOMINAL and syntax.kind(above) not in ("name", "literal")
+        if common and syntax.deps[above] in ("appos", "ROOT", "nsubj", "nsubjpass", "conj"):
+            return above
+    return None
+
+
+def is_over(syntax: Syntax, host: int) -> bool:
+    """Whether an "until" lies in the past. Not in "is CEO until", "was appointed until" or "did not marry until"."""
+    if syntax.pos[host] not in VERBAL:
+        verb = syntax.heads[syntax.first_conjunct(host)]
+        return syntax.pos[verb] not in VERBAL or syntax.deps[host] != "conj" or is_over(syntax, verb)
+    if syntax.child(host, "neg") is not None or syntax.verb_word(host) in _CUES["starting"]:
+        return False
+    perfect = any(syntax.lemmas[word] == "have" for word in syntax.dependents(host, "aux"))
+    return syntax.tense(host) in ("VBD", "") or (perfect and syntax.tense(host) != "MD")
+
+
+def _adjective(syntax: Syntax, word: int) -> Iterator[Mark]:
+    before_noun = syntax.heads[word] > word and syntax.pos[syntax.heads[word]] in NOMINAL
+    modifies = syntax.lemma(word + 1) == "-" or (before_noun and syntax.lemma(word - 1) != "and")
+    if syntax.sentence.words[word].lower() in _CUES["former_adjectives"] and (modifies or syntax.deps[word] == "amod"):
+        yield over_noun(syntax, word, "former")
+
+
+def _adverb(syntax: Syntax, word: int) -> Iterator[Mark]:
+    repeats = syntax.lemma(word + 1 + (syntax.lemma(word + 1) == "a")) in _CUES["repeats"]
+    if syntax.deps[word] == "advmod" and not repeats:
+        yield over_state(syntax, syntax.heads[word])
+
+
+def _no_longer(syntax: Syntax, word: int) -> Iterator[Mark]:
+    if syntax.lemma(word - 1) in ("no", "any") and (host := host_of(syntax, word)) is not None:
+        yield over_state(syntax, host)
+
+
+def _used_to(syntax: Syntax, word: int) -> Iterator[Mark]:
+    if syntax.tags[word] == "VBD" and syntax.lemma(word + 1) == "to":
+        yield over_state(syntax, syntax.heads[word + 1])
+
+
+def _ending(syntax: Syntax, verb: int) -> Iterator[Mark]:
+    if ends_something(syntax, verb) and _has_happened(syntax, verb):
+        yield over_state(syntax, verb)
+
+
+def _has_happened(syntax: Syntax, verb: int) -> bool:
+    """ "resigned", a headline's "resigns" and "after resigning"; not "is resigning"."""
+    done = syntax.tags[verb] in ("VBD", "VBN", "VBZ") or syntax.deps[verb] == "pcomp" or syntax.tense(verb) == "VBD"
+    return done and syntax.deps[verb] != "amod"
+
+
+def _displacing(syntax: Syntax, verb: int) -> Iterator[Mark]:
+    """ "X succeeded Y as CEO of Z" ends the time of Y alone."""
+    passive = syntax.child(verb, "dobj") is None
+    if syntax.pos[verb] != "VERB" or syntax.verb_word(verb) not in _CUES["displacing"]:
+        return
+    if _has_happened(syntax, verb) and (not passive or syntax.tags[verb] == "VBN"):
+        others = syntax.objects_of(verb, "by") if passive else [syntax.subject(verb)]
+        successors = [other for other in others if other is not None and syntax.lemmas[verb] in _CUES["succeeding"]]
+        yield Mark("former", tokens=[verb], unless=successors)
+
+
+def _past_state(syntax: Syntax, verb: int) -> Iterator[Mark]:
+    """ "worked for Y", "was CEO of Y"; but reported speech puts the present in the past: "said she was CEO of Y"."""
+    lemma, tag = syntax.lemmas[verb], syntax.tags[verb]
+    if syntax.deps[verb] in ("aux", "auxpass", "amod") or tag not in ("VBD", "VBN") or syntax.tense(verb) != "VBD":
+        return
+    if any(syntax.deps[above] == "ccomp" for above in syntax.ancestors(verb)) or syntax.objects_of(verb, "since"):
+        return
+    if lemma == "be":
+        yield from (over_role(syntax, noun, "former") for noun in syntax.roles(verb) if _is_post(syntax, noun))
+    elif not _CUES["states"].isdisjoint([lemma, *(f"{lemma}_{syntax.lemmas[word]}" for word in syntax.children[verb])]):
+        yield over_state(syntax, verb)
+
+
+def _is_post(syntax: Syntax, noun: int) -> bool:
+    """Whether it is held somewhere, unlike "was a Norwegian architect"."""
+    items = syntax.subtree(noun, "conj")
+    held = any(syntax.objects_of(item, "of", "at", "for") or syntax.dependents(item, "poss") for item in items)
+    return held and any(syntax.lemmas[item] not in _CUES["lasting"] for item in items)
+
+
+def _until(syntax: Syntax, word: int) -> Iterator[Mark]:
+    """ "until her death", "until recently" and "until 2003" alike."""
+    if (host := host_of(syntax, word)) is not None and is_over(syntax, host):
+        yield over_state(syntax, host)
+
+
+_READERS = by_cue(
+    [
+        (_CUES["former_adjectives"] | _CUES["ending"] | _CUES["displacing"], _adjective),
+        (_CUES["former_adverbs"], _adverb),
+        ({"long", "longer"}, _no_longer),
+        ({"use"}, _used_to),
+        (_CUES["ending"], _ending),
+        (_CUES["displacing"], _displacing),
+        (_CUES["states"] | {"be"}, _past_state),
+        ({"until", "till"}, _until),
+    ]
+)

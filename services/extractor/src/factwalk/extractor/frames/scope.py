@@ -1,0 +1,126 @@
+"""How far a denial, a question, a supposition or a plan reaches from the predicate that carries it.
+
+It takes in the predicate's complements and the verbs that share its auxiliary. It never enters an apposition or a
+relative clause, nor what a noun phrase merely takes for granted ("did not meet the CEO of Y").
+"""
+
+from collections.abc import Sequence
+
+from factwalk.extractor.frames.marks import Key, Mark
+from factwalk.extractor.syntax import PREMODIFIERS, VERBAL, Syntax
+from factwalk.extractor.words import word_lists
+
+_CUES = word_lists("cues")
+
+
+def over_predicate(syntax: Syntax, predicate: int, key: Key, unless: Sequence[int] = ()) -> Mark:
+    """The mark of a predicate and all that it governs."""
+    tokens, spared = [predicate], [*unless]
+    for token in tokens:
+        if ends_something(syntax, token):
+            # Whoever will resign, or did not resign, as CEO is the CEO.
+            spared += syntax.objects_of(token, "as")
+        tokens += {*_governed(syntax, token, key)}.difference(spared, tokens)
+    return Mark(key, tokens=tokens, edges=[e for token in tokens for e in joint_subjects(syntax, token)], unless=spared)
+
+
+def over_noun(syntax: Syntax, word: int, key: Key) -> Mark:
+    """The mark of an adjective's noun: it holds between the noun and its modifiers, not for what its bearer does."""
+    noun = syntax.phrase_head(word + 2 if syntax.lemma(word + 1) == "-" and syntax.lemma(word + 2) else word)
+    if syntax.kind(noun) == "name":
+        titles = range(word + 1, syntax.mentions[syntax.headed[noun]].first)
+        edges = [*titles, *syntax.dependents(noun, "poss")] if titles else []
+        return Mark(key, edges=edges, ends=_terms(syntax, titles), unless=_origins(syntax, titles, titles))
+    return over_role(syntax, noun, key)
+
+
+def over_role(syntax: Syntax, noun: int, key: Key) -> Mark:
+    """The mark of "CEO" in "former president and CEO of Y": its term, its modifiers, and those that its list shares."""
+    nouns = _sharing_modifier(syntax, noun)
+    edges = [child for item in nouns for child in syntax.dependents(item, "prep", "poss", *PREMODIFIERS)]
+    if syntax.child(nouns[-1], "prep") is None:
+        items = syntax.subtree(syntax.first_conjunct(noun), "conj")
+        edges += [child for item in items for child in syntax.dependents(item, "prep") if child > max(items)]
+    below = [token for child in edges if syntax.deps[child] in PREMODIFIERS for token in syntax.subtree(child)]
+    return Mark(
+        key, edges=edges, ends=_terms(syntax, nouns), unless=_origins(syntax, below, nouns) + _next_roles(syntax, nouns)
+    )
+
+
+def _next_roles(syntax: Syntax, nouns: list[int]) -> list[int]:
+    """In "former CEO of Y and chairman of Z" the parser may hang "chairman" on Y."""
+    objects = [item for noun in nouns for item in syntax.objects_of(noun, "of", "at", "for")]
+    listed = [item for first in objects for item in syntax.subtree(first, "conj")[1:]]
+    return [item for item in listed if syntax.kind(item) != "name" and syntax.child(item, "prep") is not None]
+
+
+def joint_subjects(syntax: Syntax, verb: int) -> list[int]:
+    """The later names of "X and Y merged", whose pair is stated by a verb that is not on its path."""
+    subject = syntax.subject(verb) if syntax.pos[verb] in VERBAL else None
+    others = [] if subject is None else syntax.subtree(subject, "conj")[1:]
+    return [other for other in others if syntax.pos[other] != "NOUN"]
+
+
+def ends_something(syntax: Syntax, verb: int) -> bool:
+    """Whether it is a verb like "resign"."""
+    return syntax.pos[verb] == "VERB" and syntax.verb_word(verb) in _CUES["ending"]
+
+
+def events_of(syntax: Syntax, token: int) -> list[int]:
+    """The nouns like "merger" among a word's arguments."""
+    nouns = syntax.dependents(token, "dobj", "nsubj", "nsubjpass") + syntax.objects_of(token, "for", "of", "on", "in")
+    return [noun for noun in nouns if syntax.lemmas[noun] in _CUES["events"]]
+
+
+def _governed(syntax: Syntax, token: int, key: Key) -> list[int]:
+    found = syntax.roles(token) + events_of(syntax, token) if syntax.pos[token] in VERBAL else []
+    for child in syntax.children[token]:
+        dep = syntax.deps[child]
+        if (
+            dep in ("xcomp", "acomp")
+            or (dep == "ccomp" and child > token and syntax.lemmas[token] not in _CUES["factive"])
+            or (dep == "conj" and _shares_modality(syntax, token, child, key))
+            or (dep == "advcl" and child > token and _is_bare(syntax, child) and syntax.tags[child] in ("VB", "VBG"))
+        ):
+            found.append(child)
+    return found
+
+
+def _shares_modality(syntax: Syntax, first: int, second: int, key: Key) -> bool:
+    """ "will buy and run Y" does; "was not born in A but lives in B" and "never married and lived in B" do not."""
+    joiners = {syntax.lemmas[word] for word in syntax.dependents(first, "cc") if word < second}
+    if joiners & _CUES["corrections"]:
+        return False
+    if syntax.pos[second] not in VERBAL or joiners & {"or", "nor"}:
+        return True
+    if syntax.child(first, "mark") is not None and key != "planned":
+        return True
+    finite = syntax.tags[second] in ("VBD", "VBZ") or syntax.child(second, "aux", "auxpass") is not None
+    return _is_bare(syntax, second) and (syntax.tags[second] == "VB" or not (finite or key == "denied"))
+
+
+def _is_bare(syntax: Syntax, verb: int) -> bool:
+    return syntax.child(verb, "nsubj", "nsubjpass", "mark") is None
+
+
+def _sharing_modifier(syntax: Syntax, noun: int) -> list[int]:
+    """A noun and those after it in its list that its adjective reaches: not "former judge and a poet"."""
+    nouns = [noun]
+    for item in syntax.subtree(noun, "conj")[1:]:
+        own_object = any(child < item for child in syntax.dependents(nouns[-1], "prep"))
+        present = any(syntax.lemmas[word] in _CUES["present"] for word in range(nouns[-1], item))
+        if own_object or present or syntax.child(item, "det", "poss") is not None or syntax.kind(item) == "name":
+            break
+        nouns.append(item)
+    return nouns
+
+
+def _terms(syntax: Syntax, tokens: Sequence[int]) -> list[int]:
+    return [syntax.headed[token] for token in tokens if syntax.kind(token) == "term"]
+
+
+def _origins(syntax: Syntax, modifiers: Sequence[int], nouns: Sequence[int]) -> list[int]:
+    """The demonyms among the modifiers: a former Kenyan athlete is still Kenyan."""
+    if any(syntax.lemmas[noun] in _CUES["offices"] for noun in nouns):
+        return []
+    return [word for word in modifiers if syntax.kind(word) == "name" and syntax.mentions[syntax.headed[word]].value]

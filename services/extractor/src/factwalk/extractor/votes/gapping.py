@@ -1,0 +1,51 @@
+"""Gapping: "Ann was born in Leeds and Bo in York" leaves out the second verb, which throws the parser."""
+
+from collections.abc import Iterator
+
+from factwalk.core.candidates import Vote
+from factwalk.extractor.syntax import Syntax
+
+
+def fill_gaps(syntax: Syntax, votes: list[Vote]) -> list[Vote]:
+    """The votes, with those of the first clause repeated for each gapped one, and none that mix two clauses."""
+    remnants = list(_remnants(syntax))
+    if not remnants:
+        return votes
+    mentions, gapped = syntax.mentions, {index for remnant in remnants for index in remnant}
+    filled = []
+    for vote in votes:
+        left, right = sorted((vote.subject, vote.object))
+        parallel = [] if gapped & {left, right} else [r for r in remnants if _mirrors(syntax, (left, right), r)]
+        for ends in parallel:
+            subject, object_ = ends if left == vote.subject else ends[::-1]
+            filled.append(vote.model_copy(update={"subject": subject, "object": object_}))
+    starts = {min(vote.subject, vote.object) for vote in filled}
+    cut = min((mentions[index].first for index in starts), default=len(syntax.heads))
+    return [
+        v
+        for v in votes
+        if (mentions[v.subject].first < cut) == (mentions[v.object].first < cut) or not gapped & {v.subject, v.object}
+    ] + filled
+
+
+def _remnants(syntax: Syntax) -> Iterator[tuple[int, int]]:
+    """Each "and Bo in York": a name, a preposition and a mention, between a comma or "and" and the clause's end."""
+    for index, mention in enumerate(syntax.mentions[:-1]):
+        if syntax.lemma(mention.first - 1) in (",", "and", ";") and mention.kind == "name":
+            for other, after in enumerate(syntax.mentions[index + 1 : index + 4], index + 1):
+                linked = after.first == mention.stop + 1 and syntax.pos[mention.stop] == "ADP"
+                if linked and syntax.lemma(after.stop) in ("", ".", ",", "and", ";"):
+                    yield index, other
+                    break
+
+
+def _mirrors(syntax: Syntax, stated: tuple[int, int], remnant: tuple[int, int]) -> bool:
+    """Whether a remnant follows a stated pair, with its types and its preposition, and no verb in between."""
+    (left, right), (first, second) = ([syntax.mentions[index] for index in pair] for pair in (stated, remnant))
+    return (
+        right.stop < first.first
+        and (left.type, right.type, syntax.lemma(right.first - 1))
+        == (first.type, second.type, syntax.lemmas[first.stop])
+        and syntax.deps[left.head] in ("nsubj", "nsubjpass")
+        and "VERB" not in syntax.pos[right.stop : first.first]
+    )

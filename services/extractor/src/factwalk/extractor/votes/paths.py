@@ -1,0 +1,90 @@
+"""Dependency-path patterns, such as `S <obj bear >in O` or `O = founder >of S`.
+
+A pattern walks from one end to the other by the steps of `links`, and names the word after each step but the last.
+`*` is any word. All patterns share one trie, so a sentence costs the same however many there are.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from factwalk.core.candidates import Vote
+from factwalk.core.errors import BadSchemaError
+from factwalk.extractor.votes.links import SAME, Links
+from factwalk.extractor.votes.rules import End, Rule, choices, read_end
+
+ANY = "*"
+
+
+@dataclass(slots=True)
+class _Node:
+    onward: dict[str, dict[str, "_Node"]] = field(default_factory=dict)
+    """By step and word."""
+    endings: dict[str, list[tuple[Rule, End, End]]] = field(default_factory=dict)
+    """By last step."""
+
+
+class PathPatterns:
+    """Any number of path rules, ready to match."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._root = _Node()
+        for rule in rules:
+            self._add(rule)
+
+    def _add(self, rule: Rule) -> None:
+        parts = rule.pattern.split()
+        start, end = (read_end(part, rule) for part in (parts[0], parts[-1])) if parts else (None, None)
+        if not start or not end or start.role == end.role or len(parts) % 2 == 0:
+            raise BadSchemaError(f"The pattern {rule.pattern!r} must lead from S to O, or back, by steps and words.")
+        nodes = [self._root]
+        for step, words in zip(parts[1:-2:2], parts[2:-1:2], strict=True):
+            branches = [node.onward.setdefault(label, {}) for node in nodes for label in _labels(step, rule)]
+            nodes = [
+                branch.get(word) or branch.setdefault(word, _Node()) for branch in branches for word in choices(words)
+            ]
+        for node in nodes:
+            for label in _labels(parts[-2], rule):
+                node.endings.setdefault(label, []).append((rule, start, end))
+
+    def votes(self, links: Links) -> Iterator[Vote]:
+        """A vote for each match."""
+        syntax = links.syntax
+        for token, first in syntax.headed.items():
+            for last, endings in self._walk(links, self._root, (token,)) if links.steps[token] else ():
+                for rule, start, end in endings:
+                    if start.admits(syntax, syntax.mentions[first]) and end.admits(syntax, syntax.mentions[last]):
+                        subject, object_ = (first, last) if start.role == "S" else (last, first)
+                        yield Vote(subject=subject, object=object_, relation=rule.relation, method=rule.method)
+
+    def _walk(self, links: Links, node: _Node, trail: tuple[int, ...]) -> list[tuple[int, list[tuple[Rule, End, End]]]]:
+        found, headed = [], links.syntax.headed
+        for step, token in links.steps[trail[-1]]:
+            if token in trail:
+                continue
+            if step in node.endings and token in headed:
+                found.append((headed[token], node.endings[step]))
+            if words := node.onward.get(step):
+                for word in (links.word(token), ANY):
+                    if word in words:
+                        found += self._walk(links, words[word], (*trail, token))
+        return found
+
+
+def _labels(step: str, rule: Rule) -> list[str]:
+    """`>in|at` as `>in` and `>at`."""
+    if step != SAME and (step[0] not in "<>" or len(step) == 1):
+        raise BadSchemaError(f"In the pattern {rule.pattern!r}, {step!r} is no step: write >label, <label or =.")
+    return [step] if step == SAME else [step[0] + label for label in step[1:].split("|")]
+
+
+def paths_between(links: Links, first: int, last: int, longest: int) -> Iterator[str]:
+    """The patterns of at most so many steps that lead from one token, as S, to another, as O."""
+
+    def extend(trail: tuple[int, ...], text: str) -> Iterator[str]:
+        for step, token in links.steps[trail[-1]]:
+            if token == last:
+                yield f"{text} {step} O"
+            elif token not in trail and len(trail) < longest and links.syntax.kind(token) in (None, "term", "nominal"):
+                yield from extend((*trail, token), f"{text} {step} {links.word(token)}")
+
+    return extend((first,), "S")
