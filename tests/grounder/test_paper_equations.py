@@ -56,10 +56,11 @@ def test_declared_types_admit_exactly_themselves(subjects, objects):
     ("name", "label", "words"),
     [
         ("dbo:politicalGroups", "groups", "political Groups"),
-        ("dbo:winsAtPGATour", "", "wins At PGA Tour"),
-        ("per:city_of_birth", "", "city of birth"),
-        ("wdt:P19", "place of birth", "place of birth"),
-        ("sold: by auction", "", "sold by auction"),
+        ("dbo:winsAtPGATour", "", "wins PGA Tour"),
+        ("per:city_of_birth", "", "city birth"),
+        ("wdt:P19", "place of birth", "place birth"),
+        ("sold: by auction", "", "sold auction"),
+        ("is_in", "", "is in"),
     ],
 )
 def test_names_are_segmented(name, label, words):

@@ -104,4 +104,4 @@ def _check_depth(data: bytes) -> None:
     for event in yaml.parse(data, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise LineError(event.start_mark.line + 1, _TOO_DEEP)
+            raise LineError(event.start_mark.line + 1 if event.start_mark else 1, _TOO_DEEP)

@@ -41,9 +41,14 @@ def read_schema(path: str | Path) -> Schema:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise BadSchemaError(f"Cannot read the schema file {path}: {error.strerror}.") from None
+    return parse_schema(data, path.stem, is_json=path.suffix.lower() == ".json", source=str(path))
+
+
+def parse_schema(data: bytes, name: str, *, is_json: bool, source: str = "") -> Schema:
+    """A custom schema from a file's bytes. `name` is its name if it gives none, and `source` starts any message."""
     if len(data) > MAX_BYTES:
-        raise BadSchemaError(f"{path}: a schema file may hold {MAX_BYTES:,} bytes at most.")
-    return _parse(data, path, BUILT_IN)
+        raise BadSchemaError(f"{source or name}: a schema file may hold {MAX_BYTES:,} bytes at most.")
+    return _parse(data, name, source or name, is_json=is_json, reserved=BUILT_IN)
 
 
 @cache
@@ -52,25 +57,25 @@ def _built_in(name: str) -> Schema:
         raise BadSchemaError(f"No schema is named {name[:200]!r}. The built-in ones are {', '.join(BUILT_IN)}.")
     folder = files("factwalk.core") / "schemas"
     if (source := folder / f"{name}.yaml").is_file():
-        return _parse(source.read_bytes(), Path(source.name), reserved=())
+        return _parse(source.read_bytes(), name, source.name, is_json=False, reserved=())
     return Schema.model_validate_json(gzip.decompress((folder / f"{name}.json.gz").read_bytes()))
 
 
-def _parse(data: bytes, path: Path, reserved: tuple[str, ...]) -> Schema:
+def _parse(data: bytes, name: str, source: str, *, is_json: bool, reserved: tuple[str, ...]) -> Schema:
     from factwalk.core.outline import LineError, Outline  # The large built-in schemas need no YAML.
 
     try:
-        outline = Outline(data, is_json=path.suffix.lower() == ".json")
+        outline = Outline(data, is_json=is_json)
         content = outline.content
         try:
-            schema = Schema.model_validate({"name": path.stem} | content if isinstance(content, dict) else content)
+            schema = Schema.model_validate({"name": name} | content if isinstance(content, dict) else content)
         except ValidationError as error:
             fault = min(error.errors(), key=lambda fault: (fault["type"] == "missing", outline.line(fault["loc"])))
             raise LineError(outline.line(fault["loc"]), _reason(fault)) from None
         if schema.name in reserved and schema != _built_in(schema.name):
             raise LineError(outline.line(("name",)), _name_is_taken(schema.name))
     except LineError as error:
-        raise BadSchemaError(f"{path}, line {error.line}: {error.reason}") from None
+        raise BadSchemaError(f"{source}, line {error.line}: {error.reason}") from None
     return schema
 
 

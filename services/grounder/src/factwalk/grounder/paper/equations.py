@@ -24,7 +24,8 @@ def unit(vectors: Array) -> Array:
 
 def similarities(word: Array, unit_relations: Array) -> Array:
     """Eq. 8, for one context word and every relation."""
-    return np.abs(unit_relations @ unit(word))
+    cosines: Array = unit_relations @ unit(word)
+    return np.abs(cosines)
 
 
 def weighted(similarity: Array, weights: Array) -> Array:

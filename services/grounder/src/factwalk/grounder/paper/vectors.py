@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 import numpy as np
-import srsly
+import srsly  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from spacy.strings import get_string_id
 
@@ -13,6 +14,7 @@ from factwalk.core.spacy_model import model_path
 
 Vector = NDArray[np.float32]
 
+_FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_text("utf-8").split())
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
@@ -29,8 +31,8 @@ class WordVectors:
     def mean(self, words: Iterable[str]) -> Vector:
         """A phrase's embedding: the mean over its known words, or zeros if it has none."""
         rows = [row for row in map(self._row, words) if row is not None]
-        total: Vector = self._table[rows].sum(axis=0)
-        return total / max(1, len(rows))
+        mean: Vector = self._table[rows].sum(axis=0) / max(1, len(rows))
+        return mean
 
     def _row(self, word: str) -> int | None:
         # The paper's vectors are uncased.
@@ -49,6 +51,10 @@ def words_of(text: str) -> list[str]:
 
 
 def name_words(name: str, label: str = "") -> list[str]:
-    """`dbo:politicalGroups` as ["political", "Groups"]. A code such as `wdt:P19` gives way to its label."""
+    """`dbo:politicalGroups` as ["political", "Groups"]. A code such as `wdt:P19` gives way to its label.
+
+    Function words are left out: with them, `winsInEurope` is the best match for every "born in".
+    """
     bare = re.sub(r"^\w+:(?=\S)", "", name)
-    return words_of(label if label and re.fullmatch(r"[A-Za-z]*_?\d+", bare) else _HUMP.sub(" ", bare))
+    words = words_of(label if label and re.fullmatch(r"[A-Za-z]*_?\d+", bare) else _HUMP.sub(" ", bare))
+    return [word for word in words if word.lower() not in _FUNCTION_WORDS] or words
