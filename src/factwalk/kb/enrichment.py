@@ -6,6 +6,7 @@ from factwalk.core.result import Result
 from factwalk.core.stages import Task
 from factwalk.kb.context import roles
 from factwalk.kb.inference import infer
+from factwalk.kb.linking import link_known_entities
 from factwalk.kb.places import Whereabouts, geonames_links, locate
 from factwalk.kb.plausibility import plausible
 from factwalk.kb.rules import LEAST_CONFIDENCE
@@ -19,6 +20,7 @@ def enrich(document: Document, parse: Parse, result: Result, task: Task) -> Resu
         vocabulary = vocabulary_of(task.target)
         result.relations = plausible(result.relations, vocabulary, document.date)
         infer(result, vocabulary, whereabouts, LEAST_CONFIDENCE if task.min_confidence is None else task.min_confidence)
+    link_known_entities(document, result)
     return result
 
 

@@ -61,7 +61,7 @@ class _Reasoner:
             where = self.whereabouts[entity.id]
             for outer in where.within if entity.value is None else ():
                 meaning = "country" if outer.kind == "country" else "located_in"
-                wanted = outer in in_text or entity.id in objects
+                wanted = outer in in_text or (entity.id in objects and outer.name != entity.name)
                 if wanted and self.vocabulary.name_for(meaning, entity.type, "GPE"):
                     inner, container = _argument(entity), _argument(self._entities(outer)[0])
                     self._accept(Conclusion(inner, meaning, container, where.confidence, UNQUALIFIED, GAZETTEER, []))

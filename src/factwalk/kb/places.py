@@ -8,6 +8,7 @@ from typing import NamedTuple
 from factwalk import gazetteer
 from factwalk.core.result import Entity
 from factwalk.gazetteer import Place
+from factwalk.kb.known_entities import GEONAMES
 
 SURE = 0.8
 UNLISTED = 4000
@@ -30,7 +31,7 @@ class Whereabouts(NamedTuple):
 
 def geonames_links(place: Place | None) -> list[str]:
     """A place's address at GeoNames, if it has one."""
-    return [f"https://sws.geonames.org/{place.geonames_id}/"] if place and place.geonames_id else []
+    return [f"{GEONAMES}{place.geonames_id}/"] if place and place.geonames_id else []
 
 
 def locate(entities: Sequence[Entity], text: str) -> dict[str, Whereabouts]:

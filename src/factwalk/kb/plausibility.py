@@ -53,6 +53,8 @@ def _out_of_order(meant: list[tuple[Relation, str | None]]) -> Iterator[str]:
         for first, last, years in LIFESPANS:
             other = surest.get((relation.subject.id, last if meaning == first else first))
             if other and meaning in (first, last) and other.confidence > relation.confidence:
-                start, end = (r.object.value or "" for r in ((relation, other) if meaning == first else (other, relation)))
+                start, end = (
+                    r.object.value or "" for r in ((relation, other) if meaning == first else (other, relation))
+                )
                 if dates.compare(start, end) > 0 or dates.parts(end)[0] - dates.parts(start)[0] > years:
                     yield relation.id

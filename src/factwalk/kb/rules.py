@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -148,3 +149,12 @@ RULES = [
     for steps in rule["if"]
 ]
 PREMISES = frozenset(step for rule in RULES for step in rule.steps)
+RULES_ACROSS = [rule for rule in RULES if rule.across]
+RULE_CONFIDENCE = {rule.name: rule.confidence for rule in RULES}
+
+
+@cache
+def is_premise_across(meaning: str) -> bool:
+    """Whether a rule across documents takes a relation with this meaning."""
+    steps = {step for rule in RULES_ACROSS for step in rule.steps}
+    return any(each in steps or reverse(each) in steps for each in implied(meaning))

@@ -1,0 +1,1 @@
+"""The knowledge base's index, its linker's weights, and its measurements."""
