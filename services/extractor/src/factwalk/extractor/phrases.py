@@ -1,36 +1,47 @@
 """Each pair's phrase: the words that link its two mentions, as in "was born on" or "chief executive of".
 
 A phrase is the path between the two, less the list items and clauses that it only passes by, with the small words
-that hang on it. The masks here are all (pairs, tokens).
+that hang on it. A pair has one only if "first, phrase, second" reads as one statement. Masks are (pairs, tokens).
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from factwalk.core.candidates import OFF_PATH, TOP
+from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP
 from factwalk.extractor.stack import Stack
-from factwalk.extractor.syntax import PREPOSITIONS, SIDE_BY_SIDE, SUBJECTS, VERBAL
+from factwalk.extractor.syntax import PREMODIFIERS, PREPOSITIONS, RELATIVE_TAGS, SIDE_BY_SIDE, SUBJECTS, VERBAL
 from factwalk.extractor.walk import Indexes, Mask
 
 COMPLEMENTS = frozenset({"dobj", "attr", "acomp", "oprd"})
-MODIFIERS = frozenset({"aux", "auxpass", "prt", "compound", "amod"})
-LOOSE = frozenset({"dep", "ccomp", "csubj", "csubjpass", "meta", "intj", "punct"})
-"""Edges that join two statements, or that the parser could not name."""
+SMALL_WORDS = frozenset({"aux", "auxpass", "prt", "compound", "amod"})
+UPWARD = SUBJECTS | PREMODIFIERS | {"poss", "conj", "appos", "relcl"}
+"""The edges that may lead up from the first mention."""
+DOWNWARD = (
+    COMPLEMENTS
+    | PREPOSITIONS
+    | SIDE_BY_SIDE
+    | {"pobj", "pcomp", "xcomp", "appos", "acl", "relcl", "advmod", "npadvmod"}
+)
+"""The edges that may lead down to the second."""
 MOST_WORDS = 3
 MOST_PREPOSITIONS = 2
 
 
 class _Paths:
-    """The paths of a stack's pairs."""
+    """The paths of some of a stack's pairs."""
 
     def __init__(self, stack: Stack, sentence: Indexes, path: NDArray[np.int8]) -> None:
-        self.stack, self.sentence = stack, sentence
-        self.on, self.top = path != OFF_PATH, path == TOP
-        self.edges = self.on & ~self.top
-        self._heads = stack.heads[sentence] + stack.width * np.arange(len(path))[:, None]
+        self.stack, self._sentence = stack, sentence
+        self.up, self.down, self.top = path == FIRST_SIDE, path == SECOND_SIDE, path == TOP
+        self.edges = self.up | self.down
+        self._heads = stack.heads.take(sentence, 0) + stack.width * np.arange(len(path))[:, None]
+
+    def each(self, flags: Mask) -> Mask:
+        """Flags of (sentences, tokens), for each pair."""
+        return flags.take(self._sentence, 0)
 
     def having(self, column: str, values: frozenset[str] | set[str]) -> Mask:
-        return self.stack.having(column, values).take(self.sentence, 0)
+        return self.each(self.stack.having(column, values))
 
     def heads_of(self, tokens: Mask) -> Mask:
         heads = np.zeros(tokens.size, np.bool_)
@@ -43,52 +54,49 @@ class _Paths:
 
 def find_phrases(stack: Stack, sentence: Indexes, path: NDArray[np.int8], outside: Mask) -> Mask:
     """The phrases, empty where no words link the two. `outside` marks the tokens in neither mention of a pair."""
-    paths = _Paths(stack, sentence, path)
-    words = paths.on & outside & ~paths.heads_of(paths.edges & _passing(stack).take(sentence, 0))
-    linked = np.flatnonzero(_is_one_statement(paths) & _is_readable(paths, words))
     phrases = np.zeros_like(outside)
-    phrases[linked] = _filled_in(_Paths(stack, sentence[linked], path[linked]), words[linked]) & outside[linked]
+    wrong_up = (path == FIRST_SIDE) & ~stack.having("deps", UPWARD).take(sentence, 0)
+    wrong_down = (path == SECOND_SIDE) & ~stack.having("deps", DOWNWARD).take(sentence, 0)
+    rows = np.flatnonzero(_count(wrong_up | wrong_down) == 0)
+    paths, outside = _Paths(stack, sentence[rows], path[rows]), outside[rows]
+    words = (paths.edges | paths.top) & outside & ~paths.heads_of(paths.edges & paths.each(_passing(stack)))
+    linked = _is_one_statement(paths) & _is_readable(paths, words)
+    phrases[rows] = _filled_in(paths, words) & outside & linked[:, None]
     return phrases
 
 
 def _passing(stack: Stack) -> Mask:
     """(sentences, tokens) the edges that pass by their head. So does the second of "Lisbon, Portugal"."""
-    proper = stack.having("pos", {"PROPN"})
-    return stack.having("deps", SIDE_BY_SIDE) | (
-        stack.having("deps", {"appos"}) & proper & stack.at_head(_named(stack))
-    )
-
-
-def _named(stack: Stack) -> Mask:
-    """(sentences, tokens) the heads of names, pronouns and literals."""
-    named = np.zeros(stack.heads.shape, np.bool_)
-    rows, mentions = stack.of_mentions(lambda mention: mention.kind in ("name", "pronoun", "literal")).nonzero()
-    named[rows, stack.mention_heads[rows, mentions]] = True
-    return named
+    second_name = stack.having("deps", {"appos"}) & stack.named & stack.at_head(stack.named)
+    return stack.having("deps", SIDE_BY_SIDE) | second_name
 
 
 def _is_one_statement(paths: _Paths) -> Mask:
-    """Whether each verb on the path is reached from its subject, and no two modifiers merely share a head."""
+    """Whether the first mention is the subject of each verb on the path."""
     stack = paths.stack
-    subjects = paths.edges & paths.having("deps", SUBJECTS)
-    stated = stack.having("deps", SUBJECTS) & ~stack.having("tags", {"WP", "WDT"})
-    has_subject = np.zeros_like(stated)
-    has_subject[stated.nonzero()[0], stack.heads[stated]] = True
-    borrows_subject = paths.edges & ~has_subject.take(paths.sentence, 0)
-    predicates = stack.having("pos", VERBAL) & ~stack.having("deps", {"amod", "prep", "compound"})
-    stray = paths.on & predicates.take(paths.sentence, 0) & ~borrows_subject & ~paths.heads_of(subjects)
-    branches = paths.edges & paths.children_of(paths.top) & ~paths.having("deps", SUBJECTS | {"appos", "poss"})
-    loose = paths.edges & paths.having("deps", LOOSE)
-    return (_count(stray | loose) == 0) & (_count(subjects) <= 1) & (_count(branches) <= 1)
+    has_subject = stack.heads_of(stack.having("deps", SUBJECTS) & ~stack.having("tags", RELATIVE_TAGS))
+    verbs = paths.each(stack.having("pos", VERBAL) & ~stack.having("deps", PREMODIFIERS | PREPOSITIONS))
+    subjects = paths.up & paths.having("deps", SUBJECTS)
+    other_subject = verbs & paths.down & paths.each(has_subject)
+    no_subject = verbs & (paths.top | paths.up) & ~paths.heads_of(subjects)
+    # Up through "whom he married", but not through "who married" or "where he married".
+    is_object = has_subject & ~stack.heads_of(stack.having("tags", {"WRB"}))
+    relative = paths.having("deps", {"relcl"})
+    second_clause = relative & ((paths.up & ~paths.each(is_object)) | (paths.down & (_count(subjects) > 0)[:, None]))
+    return (_count(other_subject | no_subject | second_clause) == 0) & (_count(subjects) <= 1)
 
 
 def _is_readable(paths: _Paths, words: Mask) -> Mask:
-    """Whether the words are few, name no third party, and hold one full verb or a verb with its complement."""
+    """Whether the words are few, name no third party, hold one full verb at most, and begin with their head."""
+    stack = paths.stack
     prepositions = words & paths.having("deps", PREPOSITIONS)
-    verbs = words & paths.having("pos", {"VERB"}) & ~prepositions & ~paths.having("deps", {"xcomp", "pcomp"})
-    third_party = words & _named(paths.stack).take(paths.sentence, 0)
+    verbs = words & paths.each(stack.having("pos", {"VERB"}) & ~stack.having("deps", {"xcomp", "pcomp", "prep"}))
+    unfit = words & paths.each(stack.named | stack.having("pos", {"PUNCT", "SYM", "X"}))
+    below_word = paths.children_of(words)
+    fronted = paths.down & paths.each(stack.heads > np.arange(stack.width)) & below_word
+    aside = paths.having("deps", {"appos"}) & below_word & (paths.up | ~paths.each(stack.named))
     return (
-        (_count(third_party) == 0)
+        (_count(unfit | fronted | aside) == 0)
         & (_count(verbs) <= 1)
         & (_count(prepositions) <= MOST_PREPOSITIONS)
         & (_count(words & ~prepositions) <= MOST_WORDS)
@@ -96,19 +104,19 @@ def _is_readable(paths: _Paths, words: Mask) -> Mask:
 
 
 def _filled_in(paths: _Paths, words: Mask) -> Mask:
-    """The words with the complement that a verb needs ("filed [a lawsuit] against"), and with their modifiers."""
-    complements = paths.having("deps", COMPLEMENTS)
+    """The words with the complement that a verb needs ("filed [a lawsuit] against"), and with their small words."""
+    stack = paths.stack
+    complements = paths.each(stack.having("deps", COMPLEMENTS) & ~stack.having("tags", RELATIVE_TAGS))
     words = words | (complements & paths.children_of(words & ~paths.heads_of(paths.edges & complements)))
-    determiners = paths.having("deps", {"det", "poss"}) & paths.children_of(
-        words & (complements | paths.having("deps", {"pobj"}))
-    )
-    modifiers = paths.having("deps", MODIFIERS)
+    objects = words & ~paths.top & paths.having("deps", COMPLEMENTS | {"pobj"})
+    determiners = paths.having("deps", {"det", "poss", "nummod"}) & paths.children_of(objects)
+    small = paths.each(stack.having("deps", SMALL_WORDS) & ~stack.having("pos", {"PUNCT"}))
     for _ in range(2):
-        words = words | (modifiers & paths.children_of(words))
+        words = words | (small & paths.children_of(words))
     return words | determiners
 
 
 def _count(tokens: Mask) -> NDArray[np.uint8]:
-    """For each row. Eight flags are counted at a time, as a row's length is a multiple of eight."""
+    """For each row. Eight flags are counted at a time, as a stack's width is a multiple of eight."""
     counts: NDArray[np.uint8] = np.bitwise_count(tokens.view(np.uint64)) @ np.ones(tokens.shape[1] // 8, np.uint8)
     return counts

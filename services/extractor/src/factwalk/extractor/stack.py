@@ -4,22 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from factwalk.core.candidates import OFF_PATH, TOP
-from factwalk.core.parse import Mention, Sentence
+from factwalk.core.parse import MentionKind, Sentence
 from factwalk.extractor import walk
 from factwalk.extractor.walk import Indexes, Mask
 
-STEP = 8
-"""A sentence is padded to a multiple of this, whatever its neighbours, so they cannot move its last digits."""
-MOST_CELLS = 2**16
+MOST_CELLS = 2**17
 """Of a stack's (sentences, tokens, tokens) arrays: they should stay in the processor's cache."""
-ENTITY_KINDS = frozenset({"name", "nominal", "pronoun"})
+_KINDS = {kind: 1 << bit for bit, kind in enumerate(get_args(MentionKind))}
 
 T = TypeVar("T")
 
@@ -42,25 +39,22 @@ class Stack:
         self.tree = walk.grow_tree(self.heads)
         counts = np.array([len(sentence.mentions) for sentence in sentences])
         self.real = np.arange(counts.max()) < counts[:, None]
-        self._mentions = [mention for sentence in sentences for mention in sentence.mentions]
+        table = np.zeros((*self.real.shape, 5), np.intp)
+        table[self.real] = np.reshape(_mention_table(sentences), (-1, 5))
+        self.firsts, self.stops, self.mention_heads, self._kinds, self._chains = np.moveaxis(table, 2, 0)
         self._columns: dict[str, tuple[list[str], Indexes]] = {}
-        self.mention_heads = self.of_mentions(attrgetter("head"))
-        self.stops = self.of_mentions(attrgetter("stop"))
-        self.names = self.of_mentions(lambda mention: mention.kind == "name") > 0
-        self.entities = self.of_mentions(lambda mention: mention.kind in ENTITY_KINDS) > 0
+        self.names, self.entities = self._of_kinds("name"), self._of_kinds("name", "nominal", "pronoun")
 
-    def of_mentions(self, read: Callable[[Mention], int]) -> Indexes:
-        """(sentences, mentions) a number read from each mention, and 0 for padding."""
-        column = np.zeros(self.real.shape, np.intp)
-        column[self.real] = list(map(read, self._mentions))
-        return column
+    def _of_kinds(self, *kinds: MentionKind) -> Mask:
+        flags: Mask = self._kinds & sum(_KINDS[kind] for kind in kinds) > 0
+        return flags
 
     def having(self, column: str, values: Container[str]) -> Mask:
         """(sentences, tokens) whether a token's entry in a column of `Sentence` is among the values."""
-        distinct, codes = self.coded(column)
+        distinct, codes = self._coded(column)
         return np.array([value in values for value in distinct]).take(codes)
 
-    def coded(self, column: str) -> tuple[list[str], Indexes]:
+    def _coded(self, column: str) -> tuple[list[str], Indexes]:
         """A column's distinct entries, and each token's as an index into them. Padding is the empty string."""
         if column not in self._columns:
             rows = ((getattr(s, column), [""] * (self.width - len(s.heads))) for s in self.sentences)
@@ -72,13 +66,27 @@ class Stack:
 
     def at_head(self, flags: Mask) -> Mask:
         """(sentences, tokens) the flag of each token's head."""
-        return np.take_along_axis(flags, self.heads, 1)
+        return flags[np.arange(len(flags))[:, None], self.heads]
+
+    def heads_of(self, flags: Mask) -> Mask:
+        """(sentences, tokens) whether a token has a flagged dependent."""
+        heads = np.zeros_like(flags)
+        heads[flags.nonzero()[0], self.heads[flags]] = True
+        return heads
 
     @cached_property
     def covers(self) -> Mask:
         """(sentences, mentions, tokens) the tokens of each mention."""
         tokens = np.arange(self.width)
-        return (self.of_mentions(attrgetter("first"))[..., None] <= tokens) & (tokens < self.stops[..., None])
+        return (self.firsts[..., None] <= tokens) & (tokens < self.stops[..., None])
+
+    @cached_property
+    def named(self) -> Mask:
+        """(sentences, tokens) the heads of names, pronouns and literals."""
+        named = np.zeros(self.heads.shape, np.bool_)
+        rows, mentions = self._of_kinds("name", "pronoun", "literal").nonzero()
+        named[rows, self.mention_heads[rows, mentions]] = True
+        return named
 
     @cached_property
     def above(self) -> walk.Reals:
@@ -88,9 +96,7 @@ class Stack:
     @cached_property
     def same_entity(self) -> Mask:
         """(sentences, mentions, mentions) whether two stand for one entity."""
-        seen: dict[str | int, int] = {}
-        chains = self.of_mentions(lambda mention: seen.setdefault(mention.entity or id(mention), len(seen)))
-        same: Mask = chains[..., None] == chains[:, None]
+        same: Mask = self._chains[..., None] == self._chains[:, None]
         return same
 
     def outside(self, pairs: Pairs) -> Mask:
@@ -106,6 +112,16 @@ class Stack:
         np.copyto(path, OFF_PATH, where=shared)
         path[np.arange(len(path)), lowest] = TOP
         return path
+
+
+def _mention_table(sentences: Sequence[Sentence]) -> list[int]:
+    """Five numbers for each mention: first, stop, head, kind and entity."""
+    table: list[int] = []
+    chains: dict[str | int, int] = {}
+    for sentence in sentences:
+        for m in sentence.mentions:
+            table += m.first, m.stop, m.head, _KINDS[m.kind], chains.setdefault(m.entity or len(table), len(chains))
+    return table
 
 
 def in_stacks(
@@ -130,4 +146,6 @@ def _groups(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
 
 
 def _padded(sentence: Sentence) -> int:
-    return -(-len(sentence.words) // STEP) * STEP
+    """A multiple of eight. It is the same whatever the sentence's neighbours, so they cannot move its last digits."""
+    step = 8 if 16 < len(sentence.words) <= 32 else 16
+    return -(-len(sentence.words) // step) * step

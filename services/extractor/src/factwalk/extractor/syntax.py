@@ -13,6 +13,7 @@ PREPOSITIONS = frozenset({"prep", "agent", "dative"})
 SIDE_BY_SIDE = frozenset({"conj", "advcl", "parataxis"})
 """A path that takes such an edge only passes by the edge's head: "born" in "X was born in A and lives in B"."""
 PREMODIFIERS = frozenset({"compound", "amod", "nmod"})
+RELATIVE_TAGS = frozenset({"WP", "WDT", "WP$"})
 _WITH_ROLE = word_lists("cues")["with_role"]
 
 
@@ -66,7 +67,9 @@ class Syntax:
         """A token and all below it; with labels, only as far as those edges lead."""
         found = [token]
         for member in found:
-            found += self.dependents(member, *deps) if deps else self.children[member]
+            for child in self.children[member]:
+                if not deps or self.deps[child] in deps:
+                    found.append(child)
         return found
 
     def ancestors(self, token: int) -> Iterator[int]:

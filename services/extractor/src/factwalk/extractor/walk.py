@@ -86,13 +86,15 @@ def comes_first(passage: Reals, i: Indexes, j: Indexes) -> Mask:
 
 def importance(tree: Tree, preferred: Reals, back: float = BACK_PROBABILITY) -> Reals:
     """Eq. 4: TextRank that jumps back to the entities. `preferred` counts those on each node."""
-    nodes = np.arange(tree.heads.shape[-1])
-    edges = (tree.heads[..., None] == nodes) & (tree.depths[..., None] > 0)
-    inflow = edges + REVERSE_WEIGHT * edges.mT
-    outflow = np.maximum(inflow.sum(-2, keepdims=True), REVERSE_WEIGHT)
-    system = np.eye(len(nodes)) - inflow * ((1 - back) / outflow)
+    size = tree.heads.shape[-1]
+    nodes = np.flatnonzero(tree.depths)
+    heads = _flat(tree.heads, size).take(nodes)
+    outflow = np.bincount(heads, minlength=tree.heads.size) + REVERSE_WEIGHT * (tree.depths.ravel() > 0)
+    system = np.tile(np.eye(size), (tree.heads.size // size, 1))
+    system[nodes, heads % size] = (back - 1) / outflow[heads]
+    system[heads, nodes % size] = (back - 1) * REVERSE_WEIGHT / outflow[nodes]
     preference = preferred / preferred.sum(-1, keepdims=True)
-    return np.linalg.solve(system, back * preference[..., None])[..., 0].astype(np.float64, copy=False)
+    return np.linalg.solve(system.reshape(tree.above.shape), back * preference[..., None])[..., 0]
 
 
 def strength(importances: Reals, commute: Reals) -> Reals:

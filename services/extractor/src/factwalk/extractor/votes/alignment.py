@@ -18,15 +18,14 @@ Phrase = tuple[str, ...]
 
 
 def phrases_of(sentence: Sentence, candidates: Candidates) -> dict[int, Phrase]:
-    """By row. A word beyond the second end is marked, as "X is Y's mother" is not "X's mother is Y"."""
+    """By row, for the pairs that have one."""
     rows, tokens = candidates.phrase.nonzero()
     phrases: dict[int, Phrase] = {}
     for row, token, (first, second) in zip(
         rows.tolist(), tokens.tolist(), candidates.pairs[rows].tolist(), strict=True
     ):
         one, other = sentence.mentions[first], sentence.mentions[second]
-        word = sentence.lemmas[token] + ">" * (token > other.head)
-        phrases[row] = (*(phrases.get(row) or (f"1{one.type}", f"2{other.type}")), word)
+        phrases[row] = (*(phrases.get(row) or (f"1{one.type}", f"2{other.type}")), sentence.lemmas[token])
     return phrases
 
 

@@ -7,7 +7,7 @@
 - `=` joins a thing and what it is said to be: by "is", "became", "served as", an apposition or a title.
 """
 
-from factwalk.extractor.syntax import NOMINAL, PREMODIFIERS, PREPOSITIONS, VERBAL, Syntax
+from factwalk.extractor.syntax import NOMINAL, PREMODIFIERS, PREPOSITIONS, RELATIVE_TAGS, VERBAL, Syntax
 from factwalk.extractor.words import word_lists
 
 SAME = "="
@@ -63,9 +63,7 @@ class Links:
     def _items(self, token: int) -> list[int]:
         """A noun, with those listed or apposed after it; and for "who", the noun that it stands for."""
         syntax = self.syntax
-        if not syntax.children[token] and syntax.tags[token] not in ("WP", "WDT", "WP$"):
-            return [token]
-        if syntax.tags[token] in ("WP", "WDT", "WP$"):
+        if syntax.tags[token] in RELATIVE_TAGS:
             clause = next((above for above in syntax.ancestors(token) if syntax.deps[above] == "relcl"), None)
             return [token] if clause is None else self._referents(syntax.heads[clause])
         items = syntax.subtree(token, "conj", "appos")
@@ -155,7 +153,11 @@ def _titles(syntax: Syntax) -> dict[int, int]:
 def _is_passive(syntax: Syntax, verb: int) -> bool:
     if syntax.child(verb, "auxpass", "agent", "nsubjpass") is not None:
         return True
-    if syntax.tags[verb] != "VBN" or syntax.child(verb, "dobj", "aux", "nsubj") is not None:
+    if (
+        syntax.tags[verb] != "VBN"
+        or syntax.lemmas[verb] == "be"
+        or syntax.child(verb, "dobj", "aux", "nsubj") is not None
+    ):
         return False
     return syntax.deps[verb] != "conj" or _is_passive(syntax, syntax.heads[verb])
 

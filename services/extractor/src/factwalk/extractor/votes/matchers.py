@@ -6,7 +6,7 @@ A `Doc` holds only types and the rules' own words, so the vocabulary never grows
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, Generic, TypeVar
 
 from spacy.matcher import DependencyMatcher, Matcher
 from spacy.tokens import Doc
@@ -17,94 +17,118 @@ from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.votes.rules import End, Rule, choices, read_end
 
 OTHER = "_"
+MOST_MENTIONS = 20
+"""For a tree pattern the matcher tries every combination of fitting tokens, which a list of names would make cubic."""
 Spec = dict[str, Any]
 
 
-class _Compiled(NamedTuple):
-    rule: Rule
-    matcher: Any
-    ends: dict[int, End]
-    """By place in the pattern."""
-    needs: list[frozenset[str]]
-    """A sentence must hold one word or type of each."""
+class _Pattern:
+    """One rule, compiled."""
 
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self.ends: dict[int, End] = {}
+        """By place in the pattern."""
+        self.needs: list[frozenset[str]] = []
+        """A sentence must hold one word or type of each."""
+        self.symbols: set[str] = set()
 
-class _Patterns:
-    """Rules under their trigger words."""
-
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self._vocab = Vocab()
-        self._known: set[str] = set()
-        self._triggers: dict[str, list[_Compiled]] = {}
-        for rule in rules:
-            compiled = self._compile(rule)
-            words = [need for need in compiled.needs if not any(word.isupper() for word in need)]
-            for trigger in max(words, key=lambda need: (min(map(len, need)), "," not in need)):
-                self._triggers.setdefault(trigger, []).append(compiled)
-
-    def _compile(self, rule: Rule) -> _Compiled:
-        raise NotImplementedError
-
-    def _spec(self, text: str, rule: Rule) -> tuple[Spec, frozenset[str]]:
-        end = read_end(text, rule)
+    def spec(self, text: str, place: int, needed: bool = True) -> Spec:
+        """What a token must be."""
+        if end := read_end(text, self.rule):
+            self.ends[place] = end
         symbols = (end.types & end.traits or end.types) if end else choices(text)
-        self._known |= symbols
-        return {"ORTH": min(symbols) if len(symbols) == 1 else {"IN": sorted(symbols)}}, symbols
+        self.symbols |= symbols
+        self.needs += [symbols] * needed
+        return {"ORTH": min(symbols) if len(symbols) == 1 else {"IN": sorted(symbols)}}
 
-    def _triggered(self, syntax: Syntax) -> list[_Compiled]:
-        triggers = sorted(self._triggers.keys() & syntax.lemmas)
-        present = {*syntax.lemmas, *(mention.type for mention in syntax.mentions)} if triggers else set()
-        found = {id(compiled): compiled for trigger in triggers for compiled in self._triggers[trigger]}
-        return [compiled for compiled in found.values() if not any(map(present.isdisjoint, compiled.needs))]
+    def vote(self, syntax: Syntax, mentions: dict[int, int]) -> Iterator[Vote]:
+        """The vote of a match, given the mention at each end's place."""
+        if all(end.admits(syntax, syntax.mentions[mentions[place]]) for place, end in self.ends.items()):
+            by_role = {end.role: mentions[place] for place, end in self.ends.items()}
+            yield self.rule.vote(by_role["S"], by_role["O"])
 
-    def _symbols(self, syntax: Syntax) -> list[str]:
+
+class _TokenPattern(_Pattern):
+    def __init__(self, rule: Rule, vocab: Vocab) -> None:
+        super().__init__(rule)
+        # Checked after the match: the matcher's own {,n} takes time that is quadratic in n.
+        self.bounds: dict[int, int] = {}
+        self.matcher = Matcher(vocab)
+        self.matcher.add(rule.relation, [[self._part(part, place) for place, part in enumerate(rule.pattern.split())]])
+
+    def _part(self, part: str, place: int) -> Spec:
+        if gap := re.fullmatch(r"~(\d+)!(.+)", part):
+            self.bounds[place] = int(gap[1])
+            self.symbols |= choices(gap[2])
+            return {"ORTH": {"NOT_IN": sorted(choices(gap[2]))}, "OP": "*"}
+        return self.spec(part[:-1], place, needed=False) | {"OP": "?"} if part.endswith("?") else self.spec(part, place)
+
+
+class _TreePattern(_Pattern):
+    def __init__(self, rule: Rule, vocab: Vocab) -> None:
+        super().__init__(rule)
+        nodes: list[Spec] = []
+        above: list[str] = []
+        for place, (labels, text, closed) in enumerate(re.findall(r"(?:\((\S+) )?([^\s()]+)(\)*)", rule.pattern)):
+            spec = self.spec(text, place) | ({"DEP": {"IN": labels.split("|")}} if above else {})
+            link = {"LEFT_ID": above[-1], "REL_OP": ">"} if above else {}
+            nodes.append({"RIGHT_ID": str(place), "RIGHT_ATTRS": spec, **link})
+            above = [*above, str(place)][: len(above) + 1 - len(closed)]
+        self.matcher = DependencyMatcher(vocab)
+        self.matcher.add(rule.relation, [nodes])
+
+
+P = TypeVar("P", bound=_Pattern)
+
+
+class _Index(Generic[P]):
+    """Patterns under their triggers: the longest word that each needs."""
+
+    def __init__(self, patterns: Iterable[P]) -> None:
+        self._known: set[str] = set()
+        self._triggers: dict[str, list[P]] = {}
+        for pattern in patterns:
+            self._known |= pattern.symbols
+            words = [need for need in pattern.needs if not any(word.isupper() for word in need)]
+            for trigger in max(words, key=lambda need: min(map(len, need))):
+                self._triggers.setdefault(trigger, []).append(pattern)
+
+    def triggered(self, syntax: Syntax) -> list[P]:
+        if not (triggers := self._triggers.keys() & syntax.lemmas):
+            return []
+        present = {*syntax.lemmas, *[mention.type for mention in syntax.mentions]}
+        found = {pattern for trigger in triggers for pattern in self._triggers[trigger]}
+        return [pattern for pattern in found if not any(map(present.isdisjoint, pattern.needs))]
+
+    def symbols(self, syntax: Syntax) -> list[str]:
         return [lemma if lemma in self._known else OTHER for lemma in syntax.lemmas]
 
 
-def _vote(syntax: Syntax, compiled: _Compiled, mentions: dict[int, int]) -> Iterator[Vote]:
-    """The vote of a match, given the mention at each end's place."""
-    if all(end.admits(syntax, syntax.mentions[mentions[place]]) for place, end in compiled.ends.items()):
-        by_role = {end.role: mentions[place] for place, end in compiled.ends.items()}
-        rule = compiled.rule
-        yield Vote(subject=by_role["S"], object=by_role["O"], relation=rule.relation, method=rule.method)
+class TokenPatterns:
+    """Patterns such as `S ( ~6!) O - DATE`. A name, pronoun or literal is one token, written as its type.
 
-
-class TokenPatterns(_Patterns):
-    """Patterns such as `S ( ~6 O - DATE`. A name, pronoun or literal is one token, written as its type.
-
-    `~6` is up to six tokens of any kind, `~6!a|b` the same without those words, and `word?` may be missing.
+    `~6!a|b` is up to six tokens that are neither a nor b, and `word?` may be missing.
     """
 
-    def _compile(self, rule: Rule) -> _Compiled:
-        specs: list[Spec] = []
-        compiled = _Compiled(rule, Matcher(self._vocab), {}, [])
-        for part in rule.pattern.split():
-            if gap := re.fullmatch(r"~(\d+)(?:!(.+))?", part):
-                barred = {"ORTH": {"NOT_IN": sorted(self._spec(gap[2], rule)[1])}} if gap[2] else {}
-                specs.append({**barred, "OP": f"{{,{gap[1]}}}"})
-                continue
-            spec, symbols = self._spec(part.removesuffix("?"), rule)
-            if end := read_end(part, rule):
-                compiled.ends[len(specs)] = end
-            if not part.endswith("?"):
-                compiled.needs.append(symbols)
-            specs.append(spec | {"OP": "?"} if part.endswith("?") else spec)
-        compiled.matcher.add(rule.relation, [specs])
-        return compiled
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._vocab = Vocab()
+        self._index = _Index(_TokenPattern(rule, self._vocab) for rule in rules)
 
     def votes(self, syntax: Syntax) -> Iterator[Vote]:
         """A vote for each match."""
-        if not (triggered := self._triggered(syntax)):
+        if not (triggered := self._index.triggered(syntax)):
             return
         symbols, mentions = self._collapsed(syntax)
         doc = Doc(self._vocab, words=symbols)
-        for compiled in triggered:
-            for _, start, _, places in compiled.matcher(doc, with_alignments=True):
-                yield from _vote(syntax, compiled, {end: mentions[start + places.index(end)] for end in compiled.ends})
+        for pattern in triggered:
+            for _, start, _, places in pattern.matcher(doc, with_alignments=True):
+                if all(places.count(place) <= most for place, most in pattern.bounds.items()):
+                    yield from pattern.vote(syntax, {end: mentions[start + places.index(end)] for end in pattern.ends})
 
     def _collapsed(self, syntax: Syntax) -> tuple[list[str], dict[int, int]]:
         """The sentence's symbols, and the mention behind each that is a type."""
-        words, symbols, mentions, reached = self._symbols(syntax), [], {}, 0
+        words, symbols, mentions, reached = self._index.symbols(syntax), [], {}, 0
         for index, mention in enumerate(syntax.mentions):
             if mention.first >= reached and mention.kind in ("name", "pronoun", "literal"):
                 symbols += [*words[reached : mention.first], mention.type]
@@ -112,41 +136,22 @@ class TokenPatterns(_Patterns):
         return symbols + words[reached:], mentions
 
 
-class TreePatterns(_Patterns):
+class TreePatterns:
     """Patterns that branch, such as `merge (nsubj S (conj O))`: a word, then each dependent with its spaCy label."""
 
-    def _compile(self, rule: Rule) -> _Compiled:
-        nodes: list[Spec] = []
-        compiled = _Compiled(rule, DependencyMatcher(self._vocab), {}, [])
-        open_nodes: list[str] = []
-        for labels, text, closed in re.findall(r"(?:\((\S+) )?([^\s()]+)(\)*)", rule.pattern):
-            spec, symbols = self._spec(text, rule)
-            if end := read_end(text, rule):
-                compiled.ends[len(nodes)] = end
-            compiled.needs.append(symbols)
-            node: Spec = {"RIGHT_ID": str(len(nodes)), "RIGHT_ATTRS": spec}
-            if open_nodes:
-                node |= {"LEFT_ID": open_nodes[-1], "REL_OP": ">"}
-                spec["DEP"] = {"IN": labels.split("|")}
-            nodes.append(node)
-            open_nodes = [*open_nodes, node["RIGHT_ID"]][: len(open_nodes) + 1 - len(closed)]
-        compiled.matcher.add(rule.relation, [nodes])
-        return compiled
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._vocab = Vocab()
+        self._index = _Index(_TreePattern(rule, self._vocab) for rule in rules)
 
     def votes(self, syntax: Syntax) -> Iterator[Vote]:
         """A vote for each match."""
-        triggered = self._triggered(syntax)
-        # The matcher tries every combination of tokens that fit a node, which a list of names would make cubic.
-        if not triggered or len(syntax.mentions) > MOST_MENTIONS:
+        if len(syntax.mentions) > MOST_MENTIONS or not (triggered := self._index.triggered(syntax)):
             return
-        symbols = self._symbols(syntax)
+        symbols = self._index.symbols(syntax)
         for token, index in syntax.headed.items():
             if syntax.mentions[index].kind != "term":
                 symbols[token] = syntax.mentions[index].type
         doc = Doc(self._vocab, words=symbols, heads=syntax.heads, deps=syntax.deps)
-        for compiled in triggered:
-            for _, tokens in compiled.matcher(doc):
-                yield from _vote(syntax, compiled, {place: syntax.headed[tokens[place]] for place in compiled.ends})
-
-
-MOST_MENTIONS = 20
+        for pattern in triggered:
+            for _, tokens in pattern.matcher(doc):
+                yield from pattern.vote(syntax, {place: syntax.headed[tokens[place]] for place in pattern.ends})

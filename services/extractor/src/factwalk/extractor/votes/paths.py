@@ -4,6 +4,7 @@ A pattern walks from one end to the other by the steps of `links`, and names the
 `*` is any word. All patterns share one trie, so a sentence costs the same however many there are.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from factwalk.extractor.votes.links import SAME, Links
 from factwalk.extractor.votes.rules import End, Rule, choices, read_end
 
 ANY = "*"
+_WORD = re.compile(r"[\w.]+")
 
 
 @dataclass(slots=True)
@@ -53,8 +55,7 @@ class PathPatterns:
             for last, endings in self._walk(links, self._root, (token,)) if links.steps[token] else ():
                 for rule, start, end in endings:
                     if start.admits(syntax, syntax.mentions[first]) and end.admits(syntax, syntax.mentions[last]):
-                        subject, object_ = (first, last) if start.role == "S" else (last, first)
-                        yield Vote(subject=subject, object=object_, relation=rule.relation, method=rule.method)
+                        yield rule.vote(first, last) if start.role == "S" else rule.vote(last, first)
 
     def _walk(self, links: Links, node: _Node, trail: tuple[int, ...]) -> list[tuple[int, list[tuple[Rule, End, End]]]]:
         found, headed = [], links.syntax.headed
@@ -77,14 +78,18 @@ def _labels(step: str, rule: Rule) -> list[str]:
     return [step] if step == SAME else [step[0] + label for label in step[1:].split("|")]
 
 
-def paths_between(links: Links, first: int, last: int, longest: int) -> Iterator[str]:
-    """The patterns of at most so many steps that lead from one token, as S, to another, as O."""
+def paths_from(links: Links, first: int, longest: int) -> Iterator[tuple[str, int]]:
+    """Each pattern of at most so many steps that leads from a token, as S, to a mention, as O; and that mention."""
 
-    def extend(trail: tuple[int, ...], text: str) -> Iterator[str]:
+    def extend(trail: tuple[int, ...], text: str, last: str) -> Iterator[tuple[str, int]]:
         for step, token in links.steps[trail[-1]]:
-            if token == last:
-                yield f"{text} {step} O"
-            elif token not in trail and len(trail) < longest and links.syntax.kind(token) in (None, "term", "nominal"):
-                yield from extend((*trail, token), f"{text} {step} {links.word(token)}")
+            # Up and down by one label only reaches a neighbour in a list.
+            if token in trail or (last[1:] == step[1:] and last[0] != ">" and step[0] != "<"):
+                continue
+            if token in links.syntax.headed:
+                yield f"{text} {step} O", links.syntax.headed[token]
+            writable = _WORD.fullmatch(step[1:] + links.word(token))
+            if len(trail) < longest and writable and links.syntax.kind(token) in (None, "term", "nominal"):
+                yield from extend((*trail, token), f"{text} {step} {links.word(token)}", step)
 
-    return extend((first,), "S")
+    return extend((first,), "S", ">")

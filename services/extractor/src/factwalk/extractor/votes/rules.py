@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from factwalk.core.candidates import Vote
 from factwalk.core.parse import Mention
 from factwalk.core.trained import trained_relations
 from factwalk.extractor.syntax import Syntax
@@ -26,6 +27,10 @@ class Rule(NamedTuple):
     subject: frozenset[str]
     """The types that S may have."""
     object: frozenset[str]
+
+    def vote(self, subject: int, object_: int) -> Vote:
+        """Its vote for two mentions."""
+        return Vote(subject=subject, object=object_, relation=self.relation, method=self.method)
 
 
 class End(NamedTuple):
