@@ -37,7 +37,7 @@ def _entities(parse: Parse, facts: Sequence[Facts]) -> dict[str, Entity]:
     entities: dict[str, Entity] = {}
     corrections: dict[str, Counter[EntityType]] = defaultdict(Counter)
     for sentence, found in zip(parse.sentences, facts, strict=True):
-        used = {statement.object for statement in found.statements}
+        used = {statement.object for statement in found.statements if not statement.quoted}
         for index, mention in enumerate(sentence.mentions):
             if mention.entity is None or mention.kind == "literal" or (mention.kind == "term" and index not in used):
                 continue
@@ -59,12 +59,25 @@ def _group(stated: Iterable[Stated], parse: Parse, task: Task) -> Iterable[tuple
     """The statements of each relation, under its id."""
     groups: dict[str, list[Stated]] = defaultdict(list)
     for sentence, statement in stated:
-        subject, object_ = (sentence.mentions[end] for end in (statement.subject, statement.object))
-        ends = subject.entity, object_.entity or object_.value or object_.name
-        name = statement.relation or f"open {statement.phrase.lower()}"
-        key = content_id("r", parse.document, task.schema_name, name, *ends, statement.frame.modality)
-        groups[key].append((sentence, statement))
+        if statement.symmetric:
+            reverse = statement.model_copy(update={"subject": statement.object, "object": statement.subject})
+            statement = reverse if _key(sentence, reverse, parse, task) in groups else statement
+        groups[_key(sentence, statement, parse, task)].append((sentence, statement))
     return groups.items()
+
+
+def _key(sentence: Sentence, statement: Statement, parse: Parse, task: Task) -> str:
+    object_ = _object(sentence, statement)
+    ends = sentence.mentions[statement.subject].entity, object_.entity or object_.value or object_.name
+    name = statement.relation or f"open {statement.phrase.lower()}"
+    return content_id("r", parse.document, task.schema_name, name, *ends, statement.frame.modality)
+
+
+def _object(sentence: Sentence, statement: Statement) -> Mention:
+    mention = sentence.mentions[statement.object]
+    if not statement.quoted:
+        return mention
+    return mention.model_copy(update={"entity": None, "type": "TEXT", "name": sentence.quote(mention), "value": None})
 
 
 def _relation(key: str, group: list[Stated], document: str, entities: dict[str, Entity]) -> Relation:
@@ -74,7 +87,7 @@ def _relation(key: str, group: list[Stated], document: str, entities: dict[str, 
         id=key,
         subject=_argument(sentence.mentions[best.subject], entities),
         relation=best.relation or best.phrase,
-        object=_argument(sentence.mentions[best.object], entities),
+        object=_argument(_object(sentence, best), entities),
         confidence=best.confidence,
         qualifiers=_qualifiers([statement.frame.qualifiers for _, statement in group]),
         evidence=[_evidence(document, *by_sentence[start]) for start in sorted(by_sentence)],

@@ -21,6 +21,9 @@ class Statement(BaseModel):
     context: dict[str, float]
     methods: list[str]
     frame: Frame = Frame()
+    symmetric: bool = False
+    quoted: bool = False
+    """Whether the object is the mention's own words, as an alias is, and not what they stand for."""
 
 
 class Facts(BaseModel):

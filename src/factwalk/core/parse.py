@@ -58,6 +58,11 @@ class Sentence(BaseModel):
         """A mention's offsets in the document."""
         return self.starts[mention.first], self.ends[mention.stop - 1]
 
+    def quote(self, mention: Mention) -> str:
+        """A mention's words as they are written, on one line."""
+        start, end = (offset - self.starts[0] for offset in self.span(mention))
+        return " ".join(self.text[start:end].split())
+
 
 class Parse(BaseModel):
     """One document, parsed."""
