@@ -1,0 +1,65 @@
+"""Batches and their loss."""
+
+import numpy as np
+import torch
+from factwalk.grounder.learned.features import Inputs
+from factwalk.grounder.learned.rows import NO_GLOSS, RELATED, ROWS, gloss_logits, implied
+from torch import Tensor
+from torch.nn import functional
+
+from lab.training.network import PADDING, Network
+from lab.training.targets import Targets
+
+NOTHING = -1e4
+
+
+def _stack(arrays: list[np.ndarray], fill: int = 0) -> Tensor:
+    stacked = np.full((len(arrays), *np.max([array.shape for array in arrays], 0)), fill, arrays[0].dtype)
+    for into, array in zip(stacked, arrays, strict=True):
+        into[tuple(map(slice, array.shape))] = array
+    return torch.from_numpy(stacked)
+
+
+def run(network: Network, inputs: list[Inputs]) -> tuple[Tensor, Tensor]:
+    """The network's two outputs, each as (sentences, direction, pairs, ...)."""
+    pieces, *others = map(list, zip(*inputs, strict=True))
+    padded = _stack(pieces, PADDING)
+    padded[..., 0].clamp_(min=0)
+    logits, meanings = network(padded, *map(_stack, others))
+    return logits.unflatten(1, (2, -1)), meanings.unflatten(1, (2, -1))
+
+
+def _best(scores: Tensor, groups: list[list[tuple[int, ...]]]) -> Tensor:
+    """A smooth maximum of each group of cells."""
+    cells = _stack([np.array(group) for group in groups], -1)
+    return scores[cells.unbind(-1)].masked_fill(cells[..., 0] < 0, NOTHING).logsumexp(-1)
+
+
+def row_loss(logits: Tensor, batch: list[Targets]) -> Tensor:
+    """Weighted cross-entropy on the trained rows."""
+    loss = (functional.softplus(logits) * _stack([targets.negatives for targets in batch])).sum()
+    groups = [[(n, *cell, row) for cell in cells] for n, t in enumerate(batch) for row, cells in t.positives]
+    return loss + functional.softplus(-_best(logits, groups)).sum() if groups else loss
+
+
+def gloss_loss(logits: Tensor, meanings: Tensor, glosses: Tensor, names: list[str], batch: list[Targets]) -> Tensor:
+    """A pair's own gloss must beat its NO_GLOSS score, and that score must beat all other glosses.
+
+    This is the adaptive threshold of Zhou et al. 2021: it leaves "none of these" a possible answer in any schema.
+    """
+    scores = gloss_logits(meanings @ glosses.T, logits[..., NO_GLOSS])
+    wrong, judged = torch.ones_like(scores, dtype=torch.bool), torch.zeros(scores.shape[:3])
+    column, groups = {name: n for n, name in enumerate(names)}, []
+    for n, targets in enumerate(batch):
+        judged[n, :, : targets.negatives.shape[1]] = (
+            0.3 * targets.complete * torch.from_numpy(targets.negatives[..., RELATED] > 0)
+        )
+        for name, cells in targets.named:
+            judged[n, :, [pair for _, pair in cells]] = 1 / len(cells)
+            for other, reverse in implied(name) if name in ROWS else [(name, False)]:
+                for way, pair in cells if other in column else ():
+                    wrong[n, way ^ reverse, pair, column[other]] = False
+            if name in column:
+                groups.append([(n, *cell, column[name]) for cell in cells])
+    loss = (functional.softplus(scores.masked_fill(~wrong, NOTHING).logsumexp(-1)) * judged).sum()
+    return loss + 2 * functional.softplus(-_best(scores, groups)).sum() if groups else loss

@@ -1,0 +1,53 @@
+"""Chooses among a sentence's findings, so that each fact is stated once and no two contradict each other."""
+
+from collections.abc import Iterable
+
+from factwalk.grounder.learned.naming import Finding
+from factwalk.grounder.learned.rows import implied
+
+from factwalk.core.parse import Mention, Sentence
+
+
+def choose(sentence: Sentence, findings: Iterable[Finding]) -> list[Finding]:
+    """Trained relations come before glossed ones and those before open ones; within each, the surest first."""
+    kept: list[Finding] = []
+    for finding in sorted(findings, key=lambda each: (not each.trained, not each.relation, -each.confidence)):
+        if not any(_excludes(earlier, finding, sentence.mentions) for earlier in kept):
+            kept.append(finding)
+    chosen = [finding for finding in kept if not any(_refines(other, finding, sentence.mentions) for other in kept)]
+    return sorted(chosen, key=lambda finding: (finding.subject, finding.object))
+
+
+def _same(a: Mention, b: Mention) -> bool:
+    return a is b or (a.entity is not None and a.entity == b.entity)
+
+
+def _overlap(a: Mention, b: Mention) -> bool:
+    return _same(a, b) or (a.first < b.stop and b.first < a.stop)
+
+
+def _excludes(kept: Finding, new: Finding, mentions: list[Mention]) -> bool:
+    if kept.trained and new.trained and kept.relation is not new.relation:
+        return False
+    subject, object_, new_subject, new_object = (mentions[n] for f in (kept, new) for n in (f.subject, f.object))
+    if _same(subject, new_object) and _same(object_, new_subject):
+        return True
+    if _same(subject, new_subject) and subject.entity == object_.entity:
+        return object_ is new_object
+    if _same(subject, new_subject) and _overlap(object_, new_object):
+        return True
+    one_date = kept.relation is new.relation and kept.relation is not None and kept.relation.single_valued
+    return one_date and object_.type == "DATE" and _same(subject, new_subject)
+
+
+def _refines(other: Finding, finding: Finding, mentions: list[Mention]) -> bool:
+    """A chief executive is not also listed as a key person."""
+    return (
+        other.trained is not None
+        and finding.trained is not None
+        and (finding.trained.name, False) in implied(other.trained.name)[1:]
+        and other.trained is not finding.trained
+        and other.relation is not finding.relation
+        and _same(mentions[other.subject], mentions[finding.subject])
+        and _same(mentions[other.object], mentions[finding.object])
+    )

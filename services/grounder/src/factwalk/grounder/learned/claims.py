@@ -1,0 +1,61 @@
+"""What a sentence may be saying, before it is named in a schema."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from factwalk.grounder.learned.encoder import Reading
+from factwalk.grounder.learned.rows import RELATED, RELATIONS
+from factwalk.grounder.learned.signatures import read_as
+from factwalk.grounder.learned.votes import share_affiliation, voters
+
+from factwalk.core.candidates import Candidates
+from factwalk.core.kinds import EntityType
+from factwalk.core.parse import Sentence
+from factwalk.core.trained import TrainedRelation
+
+HOPELESS = -3.0
+ALIAS = "alias"
+
+
+class Claim(NamedTuple):
+    """A trained relation between two mentions, and all that speaks for it."""
+
+    pair: int
+    """Its row in the encoder's reading."""
+    subject: int
+    object: int
+    types: tuple[EntityType, EntityType]
+    relation: TrainedRelation
+    logit: float
+    methods: list[str]
+    mistyped: int
+
+
+def sigmoid(logit: float) -> float:
+    """Log odds as a probability."""
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def directed_ends(candidates: Candidates) -> list[list[int]]:
+    """The subject and the object of each row of a reading."""
+    ends: list[list[int]] = candidates.pairs.tolist() + candidates.pairs[:, ::-1].tolist()
+    return ends
+
+
+def find_claims(sentence: Sentence, candidates: Candidates, reading: Reading) -> Iterator[Claim]:
+    """Every relation that the encoder does not rule out, or that an extractor voted for."""
+    logits, ends = reading.logits[:, :RELATED].copy(), directed_ends(candidates)
+    share_affiliation(logits)
+    votes = voters(candidates, ends)
+    likely = zip(*(axis.tolist() for axis in (logits > HOPELESS).nonzero()), strict=True)
+    for pair, row in sorted({*likely, *votes}):
+        relation, (first, second) = RELATIONS[row], ends[pair]
+        subject, object_ = sentence.mentions[first], sentence.mentions[second]
+        subject_type = read_as(subject, relation.subject, subject=True)
+        object_type = read_as(object_, relation.object, subject=False)
+        if subject_type and object_type and (subject.entity != object_.entity or relation.name == ALIAS):
+            mistyped = (subject_type != subject.type) + (object_type != object_.type)
+            methods = votes.get((pair, row), [])
+            logit = float(logits[pair, row])
+            yield Claim(pair, first, second, (subject_type, object_type), relation, logit, methods, mistyped)

@@ -1,0 +1,113 @@
+"""The grounder of the default method."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from factwalk.grounder.learned.choosing import choose
+from factwalk.grounder.learned.claims import ALIAS, find_claims, sigmoid
+from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
+from factwalk.grounder.learned.index import RelationIndex
+from factwalk.grounder.learned.naming import Finding, leave_open, name_by_gloss, name_claims
+from factwalk.grounder.learned.rows import FORMER, UNASSERTED
+from factwalk.grounder.learned.votes import Weights
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from factwalk.core.candidates import Candidates, Frame
+from factwalk.core.facts import Facts, Statement, context_of, phrase_of
+from factwalk.core.kinds import EntityType
+from factwalk.core.parse import Sentence
+from factwalk.core.result import Qualifiers
+from factwalk.core.schema import Schema
+from factwalk.core.schema_files import resolve
+from factwalk.core.stages import Task
+
+LEAST_CONFIDENCE = 0.5
+
+
+class _Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="FACTWALK_", env_ignore_empty=True)
+
+    model: Path = SHIPPED
+    """A folder with encoder.onnx, tokenizer.json and votes.json."""
+
+
+class LearnedGrounder:
+    """Reads each sentence once, and scores both directions of all its pairs against the schema's index."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        folder = folder or _Settings().model
+        self.encoder, self.weights = Encoder(folder), Weights.load(folder)
+        self._index = lru_cache(32)(self._build_index)
+
+    def ground(self, sentences: list[Sentence], candidates: list[Candidates], task: Task) -> list[Facts]:
+        """The facts of each sentence."""
+        index = self._index(task.target)
+        least = LEAST_CONFIDENCE if task.min_confidence is None else task.min_confidence
+        return [
+            self._facts(sentence, pairs, index, least, task.unasserted) if len(pairs.pairs) else Facts()
+            for sentence, pairs in zip(sentences, candidates, strict=True)
+        ]
+
+    def _build_index(self, target: str | Schema) -> RelationIndex:
+        return RelationIndex(resolve(target), self.encoder)
+
+    def _facts(
+        self, sentence: Sentence, candidates: Candidates, index: RelationIndex, least: float, all_modes: bool
+    ) -> Facts:
+        reading = self.encoder.read(sentence, candidates)
+        claims = [
+            (sigmoid(self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped)), claim)
+            for claim in find_claims(sentence, candidates, reading)
+        ]
+        findings = [
+            *name_claims(sentence, (claim for claim in claims if claim[0] >= least), index),
+            *name_by_gloss(sentence, candidates, reading, index),
+            *leave_open(sentence, candidates, reading),
+        ]
+        chosen = choose(sentence, (finding for finding in findings if finding.confidence >= least))
+        stated = [(finding, _statement(sentence, candidates, reading, finding)) for finding in chosen]
+        return Facts(
+            statements=[statement for _, statement in stated if all_modes or not statement.frame.modality],
+            types=_corrections(sentence, [finding for finding, statement in stated if not statement.frame.modality]),
+        )
+
+
+def _statement(sentence: Sentence, candidates: Candidates, reading: Reading, finding: Finding) -> Statement:
+    row, relation = finding.pair % len(candidates.pairs), finding.relation
+    symmetric = relation is not None and relation.symmetric
+    subject, object_ = candidates.pairs[row].tolist() if symmetric else (finding.subject, finding.object)
+    return Statement(
+        subject=subject,
+        object=object_,
+        relation=relation.name if relation else None,
+        confidence=min(max(round(finding.confidence, 3), 0.001), 0.999),
+        phrase=phrase_of(sentence, candidates, row),
+        context=context_of(sentence, candidates, row),
+        methods=finding.methods,
+        frame=_frame(candidates.frames.get(row), reading.logits[finding.pair], finding),
+        symmetric=symmetric,
+        quoted=finding.trained is not None and finding.trained.name == ALIAS,
+    )
+
+
+def _frame(found: Frame | None, logits: Reals, finding: Finding) -> Frame:
+    """The extractor's frame, with what the encoder saw and its rules missed, less what does not fit the relation."""
+    modality = (found.modality if found else None) or ("supposed" if logits[UNASSERTED] > 0 else None)
+    qualifiers = found.qualifiers if found else Qualifiers()
+    time = finding.trained.time if finding.trained else None
+    if time == "period" and logits[FORMER] > 0.5:
+        qualifiers = qualifiers.model_copy(update={"former": True})
+    elif found and time in ("moment", ""):
+        qualifiers = Qualifiers(at=qualifiers.at if time else None, said_by=qualifiers.said_by)
+    return Frame(modality=modality, qualifiers=qualifiers)
+
+
+def _corrections(sentence: Sentence, findings: list[Finding]) -> dict[int, EntityType]:
+    """The types that the facts overrule. The surest fact has the last word."""
+    return {
+        end: read
+        for finding in sorted(findings, key=lambda finding: finding.confidence)
+        if finding.types and finding.trained and finding.trained.name != ALIAS
+        for end, read in zip((finding.subject, finding.object), finding.types, strict=True)
+        if read != sentence.mentions[end].type
+    }
