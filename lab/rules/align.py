@@ -33,8 +33,7 @@ def examples(corpus: list[Reviewed]) -> Iterable[Example]:
     for reviewed, candidates in zip(corpus, pair_batch([reviewed.sentence for reviewed in corpus]), strict=True):
         labels = [label for label in reviewed.sample.labels if label.sure and label.fact.true]
         known = [(label.fact.relation, label.pairs) for label in labels if not label.fact.relation.startswith("~")]
-        for row, phrase in phrases_of(reviewed.sentence, candidates).items():
-            first, second = candidates.pairs[row].tolist()
+        for (first, second), phrase in phrases_of(reviewed.sentence, candidates).items():
             names = {name for name, pairs in known if (first, second) in pairs}
             names |= {f"^{name}" for name, pairs in known if (second, first) in pairs}
             if names or EVERY in reviewed.sample.region.complete:
@@ -57,7 +56,7 @@ def train(data: list[Example]) -> dict[str, np.ndarray]:
     words = _frequent(set(phrase) for phrase, _ in data)
     relations = tuple(sorted({NONE, *_frequent(names for _, names in data)}))
     bags, true = _indicators([phrase for phrase, _ in data], words), _indicators([n for _, n in data], relations)
-    true, allowed = true.toarray() > 0, np.array([possible(relations, *phrase[:2]) for phrase, _ in data])
+    true, allowed = true.toarray() > 0, np.array([possible(relations)[phrase[0], phrase[1]] for phrase, _ in data])
     random = np.random.default_rng(0)
     vectors = [random.normal(0, 0.01, (len(table), DIMENSIONS)) for table in (words, relations)]
     squares = [np.full_like(table, 1e-6) for table in vectors]

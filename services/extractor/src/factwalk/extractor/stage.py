@@ -22,9 +22,8 @@ class Extractor:
         if task.method == "paper":
             return [salient_pairs(sentence) for sentence in sentences]
         batch = pair_batch(sentences)
-        for sentence, candidates in zip(sentences, batch, strict=True):
-            if len(candidates.pairs):
-                syntax = Syntax(sentence)
-                candidates.votes = self._voters.votes(syntax, candidates)
-                candidates.frames = find_frames(syntax, candidates)
+        paired = [row for row, candidates in enumerate(batch) if len(candidates.pairs)]
+        trees, found = [Syntax(sentences[row]) for row in paired], [batch[row] for row in paired]
+        for syntax, candidates, votes in zip(trees, found, self._voters.votes(trees, found), strict=True):
+            candidates.votes, candidates.frames = votes, find_frames(syntax, candidates)
         return batch

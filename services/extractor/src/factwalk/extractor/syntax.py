@@ -39,6 +39,11 @@ class Syntax:
         """By token, the longest mention that it heads."""
         return {mention.head: index for index, mention in reversed(list(enumerate(self.mentions)))}
 
+    @cached_property
+    def in_names(self) -> set[int]:
+        """The tokens of all names."""
+        return {token for m in self.mentions if m.kind == "name" for token in range(m.first, m.stop)}
+
     def lemma(self, token: int) -> str:
         """A token's lemma; nothing beyond the sentence's ends."""
         return self.lemmas[token] if 0 <= token < len(self.lemmas) else ""

@@ -1,6 +1,5 @@
 """Finds `from`, `until` and `at`. A date is no qualifier of a pair that has it as an end."""
 
-from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
@@ -31,20 +30,35 @@ class _When(NamedTuple):
 def date_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
     """The marks of the sentence's dates. The date of a departure that is `unreal` says nothing."""
     dates = [mention for mention in syntax.mentions if mention.type == "DATE" and mention.value]
+    if not dates:
+        return []
     whens = list(_whens(syntax, dates))
-    sharing = Counter((when.host, when.dates[0][0]) for when in whens) if len(whens) > 1 else Counter()
+    slots = [(when.host, when.dates[0][0]) for when in whens]
     marks = []
-    for when in whens:
-        bracketed = syntax.lemma(when.lead) == "("
-        scope = _neighbour(syntax, when.lead) if bracketed or sharing[when.host, when.dates[0][0]] > 1 else None
-        over = True
-        if not (scope or bracketed or when.host is None or (when.host in unreal and ends_something(syntax, when.host))):
-            scope, over = over_state(syntax, when.host), len(when.dates) == 2 and is_over(syntax, when.host)
-        if scope:
+    for when, slot in zip(whens, slots, strict=True):
+        if scope := _scope(syntax, when, slots.count(slot) > 1, unreal):
             scope = scope._replace(unless=[*scope.unless, *(date.head for _, date in when.dates)])
             marks += [scope._replace(key=_key(syntax, when, key), value=date.value or "") for key, date in when.dates]
-            marks += [scope] if over and len(when.dates) == 2 else []
+            if len(when.dates) == 2 and (when.host not in scope.tokens or is_over(syntax, scope.tokens[0])):
+                marks.append(scope)
     return marks
+
+
+def _scope(syntax: Syntax, when: _When, shared: bool, unreal: Container[int]) -> Mark | None:
+    """What the dates qualify, as a mark of `former`. Dates in brackets never reach a verb outside them."""
+    bracket = _open_bracket(syntax, when.lead)
+    if (shared or bracket == when.lead) and (neighbour := _neighbour(syntax, when.lead)):
+        return neighbour
+    if when.host is None or (bracket is not None and not bracket < when.host < when.lead):
+        return None
+    return None if when.host in unreal and ends_something(syntax, when.host) else over_state(syntax, when.host)
+
+
+def _open_bracket(syntax: Syntax, token: int) -> int | None:
+    if "(" not in syntax.lemmas:
+        return None
+    last = next((before for before in range(token, -1, -1) if syntax.lemmas[before] in ("(", ")")), None)
+    return last if last is not None and syntax.lemmas[last] == "(" else None
 
 
 def _whens(syntax: Syntax, dates: list[Mention]) -> Iterator[_When]:

@@ -12,8 +12,7 @@ _CUES = word_lists("cues")
 
 def former_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
     """The marks of what is over. Nothing has ended through a verb that is `unreal`: denied, planned or the like."""
-    prefixed = [token for token, lemma in enumerate(syntax.lemmas) if "ex-" in lemma and lemma.startswith("ex-")]
-    return read_cues(syntax, _READERS, unreal) + [over_noun(syntax, token, "former") for token in prefixed]
+    return read_cues(syntax, _READERS, unreal)
 
 
 def over_state(syntax: Syntax, word: int) -> Mark:
@@ -69,7 +68,7 @@ def _adjective(syntax: Syntax, word: int) -> Iterator[Mark]:
 
 def _adverb(syntax: Syntax, word: int) -> Iterator[Mark]:
     repeats = syntax.lemma(word + 1 + (syntax.lemma(word + 1) == "a")) in _CUES["repeats"]
-    if syntax.deps[word] == "advmod" and not repeats:
+    if syntax.deps[word] == "advmod" and not repeats and syntax.lemma(word + 1) != "from":
         yield over_state(syntax, syntax.heads[word])
 
 
@@ -105,24 +104,45 @@ def _displacing(syntax: Syntax, verb: int) -> Iterator[Mark]:
         yield Mark("former", tokens=[verb], unless=successors)
 
 
+def _moving(syntax: Syntax, verb: int) -> Iterator[Mark]:
+    if (origins := syntax.objects_of(verb, "from")) and _has_happened(syntax, verb):
+        yield Mark("former", edges=origins, unless=_destinations(syntax, origins[0]))
+
+
+def _destinations(syntax: Syntax, origin: int) -> list[int]:
+    """In "from A to B" the parser may hang B on A."""
+    return syntax.objects_of(origin, "to", "for", "in")
+
+
+def _is_past(syntax: Syntax, verb: int) -> bool:
+    """Reported speech puts the present in the past ("said she was CEO"), and "since" reaches up to it."""
+    if syntax.deps[verb] == "pcomp":
+        return syntax.lemmas[syntax.heads[verb]] == "after"
+    if syntax.deps[verb] in ("aux", "auxpass", "amod") or syntax.tags[verb] not in ("VBD", "VBN"):
+        return False
+    reported = "ccomp" in syntax.deps and any(syntax.deps[above] == "ccomp" for above in syntax.ancestors(verb))
+    return syntax.tense(verb) == "VBD" and not reported and not syntax.objects_of(verb, "since")
+
+
 def _past_state(syntax: Syntax, verb: int) -> Iterator[Mark]:
-    """ "worked for Y", "was CEO of Y"; but reported speech puts the present in the past: "said she was CEO of Y"."""
-    lemma, tag = syntax.lemmas[verb], syntax.tags[verb]
-    if syntax.deps[verb] in ("aux", "auxpass", "amod") or tag not in ("VBD", "VBN") or syntax.tense(verb) != "VBD":
-        return
-    if any(syntax.deps[above] == "ccomp" for above in syntax.ancestors(verb)) or syntax.objects_of(verb, "since"):
-        return
-    if lemma == "be":
-        yield from (over_role(syntax, noun, "former") for noun in syntax.roles(verb) if _is_post(syntax, noun))
-    elif not _CUES["states"].isdisjoint([lemma, *(f"{lemma}_{syntax.lemmas[word]}" for word in syntax.children[verb])]):
+    """ "worked for Y" and "led Y", but not "led Y to victory"."""
+    lemma = syntax.lemmas[verb]
+    words = [lemma, *(f"{lemma}_{syntax.lemmas[word]}" for word in syntax.children[verb])]
+    if not _CUES["states"].isdisjoint(words) and "lead_to" not in words and _is_past(syntax, verb):
         yield over_state(syntax, verb)
 
 
-def _is_post(syntax: Syntax, noun: int) -> bool:
-    """Whether it is held somewhere, unlike "was a Norwegian architect"."""
-    items = syntax.subtree(noun, "conj")
-    held = any(syntax.objects_of(item, "of", "at", "for") or syntax.dependents(item, "poss") for item in items)
-    return held and any(syntax.lemmas[item] not in _CUES["lasting"] for item in items)
+def _past_post(syntax: Syntax, verb: int) -> Iterator[Mark]:
+    """ "was CEO of Y": a post is held somewhere, unlike the trades in "was a Norwegian architect and painter"."""
+    if syntax.tags[verb] in ("VBZ", "VBP") or syntax.deps[verb] == "auxpass" or not _is_past(syntax, verb):
+        return
+    for noun in syntax.roles(verb):
+        items = syntax.subtree(noun, "conj")
+        held = [item for item in items if syntax.objects_of(item, "of", "at", "for") or syntax.dependents(item, "poss")]
+        trades = any(syntax.lemmas[word] in ("a", "an") for word in syntax.children[noun])
+        for post in held if trades or not held else items:
+            if syntax.lemmas[post] not in _CUES["lasting"]:
+                yield over_role(syntax, post, "former")
 
 
 def _until(syntax: Syntax, word: int) -> Iterator[Mark]:
@@ -139,7 +159,9 @@ _READERS = by_cue(
         ({"use"}, _used_to),
         (_CUES["ending"], _ending),
         (_CUES["displacing"], _displacing),
-        (_CUES["states"] | {"be"}, _past_state),
+        (_CUES["moving"], _moving),
+        (_CUES["states"], _past_state),
+        ({"be"}, _past_post),
         ({"until", "till"}, _until),
     ]
 )

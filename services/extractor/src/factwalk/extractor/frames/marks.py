@@ -1,19 +1,17 @@
 """Scope. A cue marks tokens, and a mark holds for the pairs whose path runs through one of them.
 
 So in "X, who was born in A, will not move to B" the denial of "move" reaches (X, B) and leaves (X, A) alone.
-A set of pairs is an integer with one bit a row: for the few that a sentence needs, that is far cheaper than arrays.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Literal, NamedTuple
-
-import numpy as np
 
 from factwalk.core.candidates import OFF_PATH, TOP, Candidates, Frame
 from factwalk.core.result import Qualifiers
+from factwalk.extractor.bitsets import columns, members
 from factwalk.extractor.syntax import SIDE_BY_SIDE, Syntax
-from factwalk.extractor.walk import Mask
 
 Key = Literal["denied", "questioned", "supposed", "planned", "former", "from_", "until", "at", "said_by"]
 MODALITIES = ("denied", "questioned", "supposed", "planned")
@@ -48,20 +46,23 @@ def by_cue(readers: Iterable[tuple[Iterable[str], Reader]]) -> dict[str, list[Re
 
 
 def read_cues(syntax: Syntax, index: Mapping[str, list[Reader]], skip: Container[int] = ()) -> list[Mark]:
-    """The marks of the sentence's cues."""
-    cues = [(token, index[lemma]) for token, lemma in enumerate(syntax.lemmas) if lemma in index]
-    return [
-        mark for token, readers in cues if token not in skip for reader in readers for mark in reader(syntax, token)
-    ]
+    """The marks of the sentence's cues. A capitalized word in a name, such as a film's title, is none."""
+    marks: list[Mark] = []
+    for token, lemma in compress(enumerate(syntax.lemmas), map(index.__contains__, syntax.lemmas)):
+        if token not in skip and (syntax.sentence.words[token].islower() or token not in syntax.in_names):
+            for reader in index[lemma]:
+                marks += reader(syntax, token)
+    return marks
 
 
 class _Rows:
-    """Sets of a sentence's pairs."""
+    """Sets of a sentence's pairs, with a bit for each row."""
 
     def __init__(self, syntax: Syntax, candidates: Candidates) -> None:
         self._syntax, self._pairs = syntax, candidates.pairs
+        self._ends: list[int] = []
         self.count = len(candidates.pairs)
-        self._on, self._top = _columns(candidates.path != OFF_PATH), _columns(candidates.path == TOP)
+        self._on, self._top = columns(candidates.path != OFF_PATH), columns(candidates.path == TOP)
 
     def under(self, mark: Mark) -> int:
         rows = 0
@@ -70,11 +71,14 @@ class _Rows:
         for token in mark.edges:
             rows |= self._through(token) & ~self._top(token)
         for mention in mark.ends:
-            ends = _columns(self._pairs == mention)
-            rows |= ends(0) | ends(1)
+            rows |= self._with_end(mention)
         for token in mark.unless:
             rows &= ~self._on(token)
         return rows
+
+    def _with_end(self, mention: int) -> int:
+        self._ends = self._ends or self._pairs.ravel().tolist()
+        return sum(1 << place // 2 for place, end in enumerate(self._ends) if end == mention)
 
     def _through(self, token: int) -> int:
         rows = self._on(token)
@@ -82,12 +86,6 @@ class _Rows:
             if self._syntax.deps[child] in SIDE_BY_SIDE:
                 rows &= ~self._on(child)
         return rows
-
-
-def _columns(flags: Mask) -> Callable[[int], int]:
-    """Reads a column of (pairs, anything) as a set of rows."""
-    packed, size = np.packbits(flags.T, axis=1, bitorder="little").tobytes(), -(-len(flags) // 8)
-    return lambda column: int.from_bytes(packed[column * size : (column + 1) * size], "little")
 
 
 Said = tuple[tuple[Key, str | bool], ...]
@@ -104,15 +102,8 @@ def frames_of(marks: Sequence[Mark], syntax: Syntax, candidates: Candidates) -> 
     frames: dict[int, Frame] = {}
     for group, said in groups:
         if said:
-            frames |= dict.fromkeys(_members(group), _frame(said))
+            frames |= dict.fromkeys(members(group), _frame(said))
     return frames
-
-
-def _members(rows: int) -> Iterator[int]:
-    while rows:
-        row = rows.bit_length() - 1
-        yield row
-        rows ^= 1 << row
 
 
 @lru_cache(maxsize=4096)

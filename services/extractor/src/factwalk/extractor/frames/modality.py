@@ -25,9 +25,15 @@ def modality_marks(syntax: Syntax) -> list[Mark]:
 
 
 def _negation(syntax: Syntax, word: int) -> Iterator[Mark]:
-    head, following = syntax.heads[word], syntax.lemma(word + 1)
+    head, following = syntax.heads[word], syntax.lemma(word + 1 + (syntax.lemma(word + 1) == "the"))
     says_when = any(syntax.lemmas[child] in _CUES["not_until"] for child in syntax.children[head])
-    if not following or following in _CUES["not_negating"] or says_when or syntax.lemma(word - 1) == "or":
+    if (
+        not following
+        or following in _CUES["not_negating"]
+        or says_when
+        or word in syntax.in_names
+        or syntax.lemma(word - 1) == "or"
+    ):
         return
     after_auxiliary = word > 0 and syntax.pos[word - 1] == "AUX"
     if after_auxiliary or "VERB" in syntax.pos[word + 1 : word + 2] or (head > word and syntax.pos[head] in VERBAL):
@@ -111,7 +117,7 @@ def _inverted_condition(syntax: Syntax, word: int) -> Iterator[Mark]:
 def _question(syntax: Syntax, word: int) -> Iterator[Mark]:
     """The sentence's main clause, or that of the quotation that the question mark ends."""
     in_title = any(mention.first <= word <= mention.stop and mention.type == "WORK" for mention in syntax.mentions)
-    if in_title and not syntax.tags[0].startswith("W") and syntax.pos[0] != "AUX":
+    if (in_title or syntax.lemma(word + 1) == "(") and not syntax.tags[0].startswith("W") and syntax.pos[0] != "AUX":
         return
     opening = max((token for token in range(word) if syntax.lemmas[token] in ('"', "“", "(")), default=-1)
     if syntax.lemma(word + 1) not in ('"', "”", ")"):

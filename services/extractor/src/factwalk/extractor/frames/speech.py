@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from factwalk.extractor.frames.marks import Mark, by_cue, read_cues
-from factwalk.extractor.syntax import PREMODIFIERS, VERBAL, Syntax
+from factwalk.extractor.syntax import PREMODIFIERS, RELATIVE_TAGS, VERBAL, Syntax
 from factwalk.extractor.words import word_lists
 
 
@@ -42,6 +42,8 @@ def _rest_of_clause(syntax: Syntax, aside: int) -> list[int]:
 
 def _name(syntax: Syntax, speaker: int) -> str:
     """The speaker's canonical name, or else the noun with its modifiers: "company spokesman"."""
+    if syntax.tags[speaker] in RELATIVE_TAGS:
+        speaker = syntax.heads[syntax.heads[speaker]]
     for token in syntax.subtree(speaker, "appos"):
         if syntax.kind(token) in ("name", "nominal", "pronoun"):
             return syntax.mentions[syntax.headed[token]].name

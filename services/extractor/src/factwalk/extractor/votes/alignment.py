@@ -1,44 +1,53 @@
 """OpenKN 4.3: aligns a pair's open phrase to a relation, by embeddings that were learned with a hinge loss."""
 
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
 from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from factwalk.core.candidates import Candidates, Vote
+from factwalk.core.kinds import ENTITY_TYPES
 from factwalk.core.parse import Sentence
 from factwalk.core.trained import directed, trained_relations
 
 NONE = ""
 """The first relation: what a phrase aligns to when it states none of the others."""
-Phrase = tuple[str, ...]
-"""The types of the two ends, then the phrase's lemmas."""
+UNIT = 1024
+"""Scores are summed as whole numbers of this fraction, so that no order of summing can change a vote."""
+Phrase = list[str]
+"""The types of the two ends, as 1PERSON and 2GPE, then the phrase's distinct lemmas."""
 
 
-def phrases_of(sentence: Sentence, candidates: Candidates) -> dict[int, Phrase]:
-    """By row, for the pairs that have one."""
+def phrases_of(sentence: Sentence, candidates: Candidates) -> dict[tuple[int, int], Phrase]:
+    """By their two mentions, the phrases of the pairs that have one."""
     rows, tokens = candidates.phrase.nonzero()
-    phrases: dict[int, Phrase] = {}
-    for row, token, (first, second) in zip(
-        rows.tolist(), tokens.tolist(), candidates.pairs[rows].tolist(), strict=True
-    ):
-        one, other = sentence.mentions[first], sentence.mentions[second]
-        phrases[row] = (*(phrases.get(row) or (f"1{one.type}", f"2{other.type}")), sentence.lemmas[token])
+    phrases: dict[tuple[int, int], Phrase] = {}
+    pairs, last, phrase = candidates.pairs.tolist(), -1, []
+    for row, token in zip(rows.tolist(), tokens.tolist(), strict=True):
+        if row != last:
+            (first, second), last = pairs[row], row
+            phrase = phrases[first, second] = [
+                "1" + sentence.mentions[first].type,
+                "2" + sentence.mentions[second].type,
+            ]
+        if sentence.lemmas[token] not in phrase:
+            phrase.append(sentence.lemmas[token])
     return phrases
 
 
 @cache
-def possible(relations: tuple[str, ...], first: str, second: str) -> NDArray[np.bool_]:
-    """Which of the relations, each perhaps reversed by `^`, can hold between the two types of a phrase."""
-
-    def fits(name: str) -> bool:
-        plain, reverse = directed(name)
-        known, (subject, object_) = trained_relations().get(plain), (second, first) if reverse else (first, second)
-        return known is not None and subject[1:] in known.subject and object_[1:] in known.object
-
-    return np.array([name == NONE or fits(name) for name in relations])
+def possible(relations: tuple[str, ...]) -> dict[tuple[str, str], NDArray[np.bool_]]:
+    """By a phrase's two types, which of the relations can hold. `^` before a name reverses it."""
+    fits = np.zeros((len(ENTITY_TYPES), len(ENTITY_TYPES), len(relations)), np.bool_)
+    for column, (name, reverse) in enumerate(map(directed, relations)):
+        if known := trained_relations().get(name):
+            cells = np.outer(np.isin(ENTITY_TYPES, known.subject), np.isin(ENTITY_TYPES, known.object))
+            fits[..., column] = cells.T if reverse else cells
+    fits[..., relations.index(NONE)] = True
+    return {(f"1{a}", f"2{b}"): fits[i, j] for i, a in enumerate(ENTITY_TYPES) for j, b in enumerate(ENTITY_TYPES)}
 
 
 class Alignment:
@@ -46,25 +55,36 @@ class Alignment:
 
     def __init__(self, saved: bytes) -> None:
         with np.load(BytesIO(saved)) as arrays:
-            self._rows = {word: row for row, word in enumerate(arrays["words"].tolist())}
             self._relations = tuple(arrays["relations"].tolist())
-            self._words = arrays["word_vectors"].astype(np.float32)
-            self._targets = arrays["relation_vectors"].astype(np.float32)
-            self._threshold = float(arrays["threshold"])
-        self.align = lru_cache(maxsize=1 << 14)(self._align)
+            scores = arrays["word_vectors"].astype(np.float64) @ arrays["relation_vectors"].astype(np.float64).T
+            keys, self._threshold = arrays["words"].tolist(), float(arrays["threshold"]) * UNIT
+        # One more row for each pair of types, which sinks the relations that they rule out.
+        signatures = possible(self._relations)
+        self._scores = np.vstack([scores, -1000.0 * ~np.array([*signatures.values()])]).dot(UNIT).astype(np.int32)
+        self._rows: dict[str | tuple[str, str], int] = {key: row for row, key in enumerate([*keys, *signatures])}
 
-    def _align(self, phrase: Phrase) -> str:
-        """The relation s with the best Score(r, s) = f(r)ᵀs, if it leads NONE by the threshold."""
-        rows = sorted({self._rows[word] for word in phrase if word in self._rows})
-        scores = self._targets @ self._words.take(rows, 0).sum(0)
-        best = int(np.where(possible(self._relations, *phrase[:2]), scores, -np.inf).argmax())
-        return self._relations[best] if scores[best] - scores[0] > self._threshold else NONE
+    def align(self, phrases: Sequence[Phrase]) -> list[str]:
+        """For each phrase r the relation s with the best Score(r, s) = f(r)ᵀs, if it leads NONE by the threshold."""
+        rows: list[int] = []
+        starts = []
+        for phrase in phrases:
+            starts.append(len(rows))
+            rows += [self._rows[phrase[0], phrase[1]], *[self._rows[word] for word in phrase if word in self._rows]]
+        bags = csr_array((np.ones(len(rows), np.int32), rows, [*starts, len(rows)]), (len(starts), len(self._scores)))
+        scores = bags @ self._scores
+        best = scores.argmax(1) * (scores.max(1) - scores[:, 0] > self._threshold)
+        return [self._relations[index] for index in best.tolist()]
 
-    def votes(self, sentence: Sentence, candidates: Candidates) -> Iterator[Vote]:
-        """A vote for each phrase that aligns."""
-        for row, phrase in phrases_of(sentence, candidates).items():
-            if name := self.align(phrase):
+    def votes(self, sentences: Sequence[Sentence], batch: Sequence[Candidates]) -> list[list[Vote]]:
+        """For each sentence, a vote for each phrase that aligns."""
+        phrases = [phrases_of(*each) for each in zip(sentences, batch, strict=True)]
+        places = [(number, ends) for number, found in enumerate(phrases) for ends in found]
+        names = self.align([phrase for found in phrases for phrase in found.values()])
+        votes: list[list[Vote]] = [[] for _ in sentences]
+        for (number, ends), name in zip(places, names, strict=True):
+            if name:
                 relation, reverse = directed(name)
-                subject, object_ = candidates.pairs[row, :: -1 if reverse else 1].tolist()
-                if sentence.mentions[subject].kind != "term":
-                    yield Vote(subject=subject, object=object_, relation=relation, method="phrase")
+                subject, object_ = ends[::-1] if reverse else ends
+                if sentences[number].mentions[subject].kind != "term":
+                    votes[number].append(Vote(subject=subject, object=object_, relation=relation, method="phrase"))
+        return votes

@@ -11,6 +11,8 @@ from factwalk.extractor.syntax import NOMINAL, PREMODIFIERS, PREPOSITIONS, RELAT
 from factwalk.extractor.words import word_lists
 
 SAME = "="
+UNSPOKEN = frozenset({"subj", "obj", "mod", "of", ""})
+"""The labels that need no word in the sentence."""
 _WORDS = word_lists("words")
 _MODIFIERS = PREMODIFIERS | {"nummod", "npadvmod"}
 
@@ -50,10 +52,14 @@ class Links:
         return self._words[token]
 
     def _link(self, head: int, label: str, dependent: int) -> None:
-        for item in self._items(dependent):
-            for owner in self._owners(head, label, dependent):
-                self.steps[owner].append((f">{label}", item))
-                self.steps[item].append((f"<{label}", owner))
+        items = self._items(dependent)
+        for owner in self._owners(head, dependent):
+            self._join(owner, label, items)
+
+    def _join(self, head: int, label: str, dependents: list[int]) -> None:
+        for dependent in dependents:
+            self.steps[head].append((">" + label, dependent))
+            self.steps[dependent].append(("<" + label, head))
 
     def _equate(self, thing: int, description: int) -> None:
         for item in self.syntax.subtree(description, "conj"):
@@ -67,6 +73,8 @@ class Links:
             clause = next((above for above in syntax.ancestors(token) if syntax.deps[above] == "relcl"), None)
             return [token] if clause is None else self._referents(syntax.heads[clause])
         items = syntax.subtree(token, "conj", "appos")
+        if len(items) == 1:
+            return items
         aside = next((word for word in range(token, max(items)) if syntax.lemmas[word] == "("), len(syntax.heads))
         return [item for item in items if item < aside or syntax.deps[item] == "conj"]
 
@@ -78,10 +86,10 @@ class Links:
         subject = syntax.subject(syntax.heads[first]) if syntax.deps[first] == "attr" else None
         return [noun] if subject is None or syntax.kind(noun) == "name" else [noun, subject]
 
-    def _owners(self, head: int, label: str, dependent: int) -> list[int]:
+    def _owners(self, head: int, dependent: int) -> list[int]:
         """A head, and those listed with it that share its last dependent: "founder and CEO of", "wrote and sang"."""
         syntax = self.syntax
-        if label == "subj" and dependent < head or (syntax.deps[head] != "conj" and syntax.child(head, "conj") is None):
+        if dependent < head or (syntax.deps[head] != "conj" and syntax.child(head, "conj") is None):
             return [head]
         items = syntax.subtree(syntax.first_conjunct(head), "conj")
         if dependent < max(items) or syntax.kind(head) == "name":
@@ -121,17 +129,12 @@ class Links:
         if subject is None:
             return
         lent = syntax.deps[verb] in ("acl", "relcl") and subject == syntax.heads[verb]
-        passive = _is_passive(syntax, verb)
-        for referent in self._referents(subject) if lent else [subject]:
-            if lent:
-                self.steps[verb].append((">obj" if passive else ">subj", referent))
-                self.steps[referent].append(("<obj" if passive else "<subj", verb))
-            else:
-                self._link(verb, "obj" if passive else "subj", referent)
+        things = self._referents(subject) if lent else self._items(subject)
+        self._join(verb, "obj" if _is_passive(syntax, verb) else "subj", things)
         if syntax.lemmas[verb] in _WORDS["being"]:
             roles = syntax.dependents(verb, "attr", "oprd") + syntax.objects_of(verb, "as")
             bearer = syntax.child(verb, "dobj") if syntax.lemmas[verb] in _WORDS["appointing"] else None
-            for thing in self._items(subject if bearer is None else bearer) if not lent else [subject]:
+            for thing in things if bearer is None else self._items(bearer):
                 for role in roles:
                     self._equate(thing, role)
 
@@ -168,4 +171,4 @@ def _noun_word(syntax: Syntax, token: int) -> str:
         parts, before = [word, *parts], before - 1
     if syntax.lemmas[token + 1 : token + 3] == ["-", "in"] or syntax.lemmas[token + 1 : token + 3] == ["in", "law"]:
         parts += ["in", "law"]
-    return "_".join(part.replace("-", "_") for part in parts if part != "-").removeprefix("co_").removeprefix("ex_")
+    return "_".join(part for part in parts if part != "-")

@@ -1,12 +1,12 @@
 """OpenKN 4.1: token and tree patterns on spaCy's matchers.
 
-As in that paper, an inverted index leads from a trigger word to its patterns, so few sentences need a `Doc` at all.
-A `Doc` holds only types and the rules' own words, so the vocabulary never grows.
+Only a sentence that holds a pattern's words and types gets a `Doc`, and that holds nothing but types and the
+pattern's own words, so the vocabulary never grows.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from spacy.matcher import DependencyMatcher, Matcher
 from spacy.tokens import Doc
@@ -15,6 +15,7 @@ from spacy.vocab import Vocab
 from factwalk.core.candidates import Vote
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.votes.rules import End, Rule, choices, read_end
+from factwalk.extractor.votes.triggers import Triggers
 
 OTHER = "_"
 MOST_MENTIONS = 20
@@ -79,30 +80,10 @@ class _TreePattern(_Pattern):
         self.matcher.add(rule.relation, [nodes])
 
 
-P = TypeVar("P", bound=_Pattern)
-
-
-class _Index(Generic[P]):
-    """Patterns under their triggers: the longest word that each needs."""
-
-    def __init__(self, patterns: Iterable[P]) -> None:
-        self._known: set[str] = set()
-        self._triggers: dict[str, list[P]] = {}
-        for pattern in patterns:
-            self._known |= pattern.symbols
-            words = [need for need in pattern.needs if not any(word.isupper() for word in need)]
-            for trigger in max(words, key=lambda need: min(map(len, need))):
-                self._triggers.setdefault(trigger, []).append(pattern)
-
-    def triggered(self, syntax: Syntax) -> list[P]:
-        if not (triggers := self._triggers.keys() & syntax.lemmas):
-            return []
-        present = {*syntax.lemmas, *[mention.type for mention in syntax.mentions]}
-        found = {pattern for trigger in triggers for pattern in self._triggers[trigger]}
-        return [pattern for pattern in found if not any(map(present.isdisjoint, pattern.needs))]
-
-    def symbols(self, syntax: Syntax) -> list[str]:
-        return [lemma if lemma in self._known else OTHER for lemma in syntax.lemmas]
+def _words(syntax: Syntax, patterns: Iterable[_Pattern]) -> list[str]:
+    """The lemmas, with OTHER for each that the patterns do not know."""
+    known = set[str]().union(*(pattern.symbols for pattern in patterns))
+    return [lemma if lemma in known else OTHER for lemma in syntax.lemmas]
 
 
 class TokenPatterns:
@@ -113,22 +94,24 @@ class TokenPatterns:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._vocab = Vocab()
-        self._index = _Index(_TokenPattern(rule, self._vocab) for rule in rules)
+        patterns = (_TokenPattern(rule, self._vocab) for rule in rules)
+        self._triggers = Triggers((pattern, pattern.needs) for pattern in patterns)
 
-    def votes(self, syntax: Syntax) -> Iterator[Vote]:
+    def votes(self, syntax: Syntax, present: set[str]) -> Iterator[Vote]:
         """A vote for each match."""
-        if not (triggered := self._index.triggered(syntax)):
+        if not (triggered := list(self._triggers.possible(present))):
             return
-        symbols, mentions = self._collapsed(syntax)
+        symbols, mentions = self._collapsed(syntax, _words(syntax, triggered))
         doc = Doc(self._vocab, words=symbols)
         for pattern in triggered:
             for _, start, _, places in pattern.matcher(doc, with_alignments=True):
                 if all(places.count(place) <= most for place, most in pattern.bounds.items()):
                     yield from pattern.vote(syntax, {end: mentions[start + places.index(end)] for end in pattern.ends})
 
-    def _collapsed(self, syntax: Syntax) -> tuple[list[str], dict[int, int]]:
+    def _collapsed(self, syntax: Syntax, words: list[str]) -> tuple[list[str], dict[int, int]]:
         """The sentence's symbols, and the mention behind each that is a type."""
-        words, symbols, mentions, reached = self._index.symbols(syntax), [], {}, 0
+        symbols: list[str] = []
+        mentions, reached = {}, 0
         for index, mention in enumerate(syntax.mentions):
             if mention.first >= reached and mention.kind in ("name", "pronoun", "literal"):
                 symbols += [*words[reached : mention.first], mention.type]
@@ -141,13 +124,14 @@ class TreePatterns:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._vocab = Vocab()
-        self._index = _Index(_TreePattern(rule, self._vocab) for rule in rules)
+        patterns = (_TreePattern(rule, self._vocab) for rule in rules)
+        self._triggers = Triggers((pattern, pattern.needs) for pattern in patterns)
 
-    def votes(self, syntax: Syntax) -> Iterator[Vote]:
+    def votes(self, syntax: Syntax, present: set[str]) -> Iterator[Vote]:
         """A vote for each match."""
-        if len(syntax.mentions) > MOST_MENTIONS or not (triggered := self._index.triggered(syntax)):
+        if len(syntax.mentions) > MOST_MENTIONS or not (triggered := list(self._triggers.possible(present))):
             return
-        symbols = self._index.symbols(syntax)
+        symbols = _words(syntax, triggered)
         for token, index in syntax.headed.items():
             if syntax.mentions[index].kind != "term":
                 symbols[token] = syntax.mentions[index].type

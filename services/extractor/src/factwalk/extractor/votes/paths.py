@@ -7,11 +7,14 @@ A pattern walks from one end to the other by the steps of `links`, and names the
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 from factwalk.core.candidates import Vote
 from factwalk.core.errors import BadSchemaError
-from factwalk.extractor.votes.links import SAME, Links
+from factwalk.extractor.syntax import Syntax
+from factwalk.extractor.votes.links import SAME, UNSPOKEN, Links
 from factwalk.extractor.votes.rules import End, Rule, choices, read_end
+from factwalk.extractor.votes.triggers import Needs, Triggers
 
 ANY = "*"
 _WORD = re.compile(r"[\w.]+")
@@ -30,27 +33,30 @@ class PathPatterns:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._root = _Node()
-        for rule in rules:
-            self._add(rule)
+        self._triggers = Triggers((rule, self._add(rule)) for rule in rules)
 
-    def _add(self, rule: Rule) -> None:
+    def _add(self, rule: Rule) -> Needs:
+        """Adds a rule to the trie, and returns what a sentence needs to match it."""
         parts = rule.pattern.split()
         start, end = (read_end(part, rule) for part in (parts[0], parts[-1])) if parts else (None, None)
         if not start or not end or start.role == end.role or len(parts) % 2 == 0:
             raise BadSchemaError(f"The pattern {rule.pattern!r} must lead from S to O, or back, by steps and words.")
+        steps, words = [_labels(step, rule) for step in parts[1::2]], [choices(text) for text in parts[2:-1:2]]
         nodes = [self._root]
-        for step, words in zip(parts[1:-2:2], parts[2:-1:2], strict=True):
-            branches = [node.onward.setdefault(label, {}) for node in nodes for label in _labels(step, rule)]
-            nodes = [
-                branch.get(word) or branch.setdefault(word, _Node()) for branch in branches for word in choices(words)
-            ]
-        for node in nodes:
-            for label in _labels(parts[-2], rule):
-                node.endings.setdefault(label, []).append((rule, start, end))
+        for labels, each in zip(steps, words, strict=False):
+            branches = [node.onward.setdefault(label, {}) for node in nodes for label in labels]
+            nodes = [branch.setdefault(word, _Node()) for branch in branches for word in each]
+        for node, label in product(nodes, steps[-1]):
+            node.endings.setdefault(label, []).append((rule, start, end))
+        prepositions = [{label[1:] for label in labels} for labels in steps]
+        lemmas = [{part for word in each for part in word.split("_")} for each in words if ANY not in each]
+        return [*start.needs, *end.needs, *lemmas, *(need for need in prepositions if need.isdisjoint(UNSPOKEN))]
 
-    def votes(self, links: Links) -> Iterator[Vote]:
-        """A vote for each match."""
-        syntax = links.syntax
+    def votes(self, syntax: Syntax, present: set[str]) -> Iterator[Vote]:
+        """A vote for each match, given the sentence's `symbols_of`."""
+        if not any(self._triggers.possible(present)):
+            return
+        links = Links(syntax)
         for token, first in syntax.headed.items():
             for last, endings in self._walk(links, self._root, (token,)) if links.steps[token] else ():
                 for rule, start, end in endings:
@@ -65,9 +71,8 @@ class PathPatterns:
             if step in node.endings and token in headed:
                 found.append((headed[token], node.endings[step]))
             if words := node.onward.get(step):
-                for word in (links.word(token), ANY):
-                    if word in words:
-                        found += self._walk(links, words[word], (*trail, token))
+                for onward in (words.get(links.word(token)), words.get(ANY)):
+                    found += self._walk(links, onward, (*trail, token)) if onward else ()
         return found
 
 

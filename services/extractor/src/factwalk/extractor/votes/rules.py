@@ -16,6 +16,7 @@ from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.words import data_file, expand, word_lists
 
 ENDS = ("S", "O")
+DEMONYM = "demonym"
 
 
 class Rule(NamedTuple):
@@ -41,6 +42,11 @@ class End(NamedTuple):
     traits: frozenset[str]
     """It needs one of them, if any are given."""
 
+    @property
+    def needs(self) -> list[frozenset[str]]:
+        """What a sentence must hold for any mention to fill it."""
+        return [self.types, self.traits] if self.traits else [self.types]
+
     def admits(self, syntax: Syntax, mention: Mention) -> bool:
         """Whether the mention can fill it. A term is only ever an object."""
         if mention.type not in self.types or (mention.kind == "term" and self.role == "S"):
@@ -48,7 +54,7 @@ class End(NamedTuple):
         if not self.traits:
             return not is_demonym(mention)
         word = syntax.lemmas[mention.head]
-        return not self.traits.isdisjoint(("demonym",) if is_demonym(mention) else (mention.type, mention.kind, word))
+        return not self.traits.isdisjoint((DEMONYM,) if is_demonym(mention) else (mention.type, mention.kind, word))
 
 
 def is_demonym(mention: Mention) -> bool:
