@@ -1,0 +1,36 @@
+"""POST /extract."""
+
+from anyio import to_thread
+from factwalk.gateway.dependencies import Engine
+from factwalk.gateway.submissions import Submission, submission_of
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from factwalk.api import Factwalk, Failure, Result
+from factwalk.api.inputs import JSON
+
+router = APIRouter(tags=["extraction"])
+
+
+class Extracted(BaseModel):
+    """What became of each document."""
+
+    documents: list[Result | Failure] = Field(description="In the order sent. One that failed has an `error`.")
+
+
+@router.post("/extract", response_model=Extracted)
+async def extract(request: Request, factwalk: Engine) -> Response:
+    """The facts that documents state. They are stored unless `store` is false, and an id sent again is replaced.
+
+    In a batch, a bad document fails alone. With a raw or uploaded file, options go in the query.
+    """
+    submission = await submission_of(request)
+    answer = await to_thread.run_sync(_answer, factwalk, submission, limiter=request.app.state.extraction_threads)
+    return Response(answer, media_type=JSON)
+
+
+def _answer(factwalk: Factwalk, submission: Submission) -> str:
+    outcomes = list(factwalk.run(submission.items, submission.options))
+    if not submission.is_batch and isinstance(outcomes[0], Failure):
+        raise outcomes[0].error.exception()
+    return Extracted(documents=outcomes).model_dump_json()

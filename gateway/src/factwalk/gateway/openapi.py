@@ -1,0 +1,34 @@
+"""What FastAPI cannot work out for the OpenAPI document: the bodies that routes read themselves, and examples."""
+
+from importlib.resources import files
+from typing import Any
+
+import yaml
+from factwalk.gateway.submissions import Batch, OneDocument
+from fastapi import FastAPI
+from pydantic.json_schema import models_json_schema
+
+_REFERENCE = "#/components/schemas/{model}"
+
+
+def complete_openapi(app: FastAPI) -> None:
+    """Lays `openapi.yaml` over the generated document, when that is first asked for."""
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        if app.openapi_schema is None:
+            document = generate()
+            bodies = models_json_schema([(OneDocument, "validation"), (Batch, "validation")], ref_template=_REFERENCE)
+            document["components"]["schemas"] = bodies[1]["$defs"] | document["components"]["schemas"]
+            _overlay(document, yaml.safe_load(files("factwalk.gateway").joinpath("openapi.yaml").read_bytes()))
+        return generate()
+
+    app.openapi = openapi  # type: ignore[method-assign]
+
+
+def _overlay(under: dict[str, Any], over: dict[str, Any]) -> None:
+    for key, value in over.items():
+        if isinstance(value, dict) and isinstance(under.get(key), dict):
+            _overlay(under[key], value)
+        else:
+            under[key] = value
