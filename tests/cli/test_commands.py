@@ -46,7 +46,8 @@ def test_results_come_in_order_and_failures_go_to_standard_error(extracted, fact
     assert [result["id"][:5] for result in records(extracted)[3:4]] == ["piped"]
     assert extracted.returncode == 1
     assert extracted.stderr.splitlines() == [
-        "factwalk: standard input, line 2: not valid JSON at column 10: Expecting value.",
+        "factwalk: standard input, line 2: not valid JSON at column 10: Expecting value. "
+        "Write one whole object on each line.",
         f"factwalk: {EXAMPLES / 'absent.txt'}: No such file or directory.",
         "factwalk: 2 of 7 documents failed.",
     ]
@@ -67,6 +68,7 @@ def test_an_import_is_followed_by_extracting_again(extracted, db, tmp_path):
         (entity,) = httpx.get(f"{url}/entities", params={"name": "Åsa"}, trust_env=False).json()["items"]
         answer = httpx.post(f"{url}/extract", json={"text": "Åsa Berg lives in Lund."}, trust_env=False, timeout=120)
     assert entity["links"] == answer.json()["documents"][0]["entities"][0]["links"] == ["staff:7"]
+    assert list(db.parent.iterdir()) == [db], "a stopped server leaves its whole store in the one file"
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,11 @@ def test_any_bytes_give_documents_or_failures(data, media_type):
         item.model_dump_json()
 
 
+def test_a_json_list_is_recognised_and_prose_in_brackets_is_not():
+    assert [document.text for document in read(b'[\n  {"text": "One."},\n  {"text": "Two."}\n]')] == ["One.", "Two."]
+    assert [document.text for document in read(b"[1] A note.")] == ["[1] A note."]
+
+
 def test_a_bad_line_is_named_and_the_rest_is_read(tmp_path):
     path = tmp_path / "news.jsonl"
     path.write_text('{"text": "One."}\n\n{"text": \n{"id": "x", "body": "Three."}\n{"text": "Four."}')

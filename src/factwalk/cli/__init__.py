@@ -1,5 +1,6 @@
 """The `factwalk` command. Its modules import what does the work only inside a command, so `--help` is instant."""
 
+import signal
 import sys
 
 import typer
@@ -24,6 +25,8 @@ app.add_typer(index.index, name="index")
 
 def main() -> None:
     """Exits with 0 if all was done, 1 if anything failed, and 2 for a mistake in the command itself."""
+    # By default this signal skips all closing, which leaves part of a SQLite store in its log file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="factwalk")
     except FactwalkError as error:

@@ -1,5 +1,6 @@
 """`factwalk extract`."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -92,4 +93,5 @@ def _sources(paths: list[str], texts: list[str]) -> Iterator["Source"]:
             yield Path(path)
         else:
             raise BadParameter("a path is empty.")
-    yield from texts
+    # Under an ASCII locale, Python leaves an argument's other bytes undecoded.
+    yield from (os.fsencode(text).decode(errors="surrogateescape") for text in texts)

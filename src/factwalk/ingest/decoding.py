@@ -14,6 +14,8 @@ def decode(data: bytes) -> str:
     """The text, less any byte-order mark. Line ends stay as they are, because offsets count them."""
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
+    if match is None:
         raise UnsupportedFormatError("it is binary, or text in an unknown encoding. Save it as UTF-8 text.")
+    if "\0" in str(match):
+        raise UnsupportedFormatError("it holds NUL bytes, as binary files do. Save it as UTF-8 text, without them.")
     return str(match).removeprefix("\ufeff")

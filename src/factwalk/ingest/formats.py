@@ -51,7 +51,7 @@ def media_type_of(name: str) -> str | None:
 
 
 def read_stream(stream: Stream, media_type: str | None, origin: Origin) -> Items:
-    """Its documents, in order. With no media type it is JSON Lines if it starts like that, or else text."""
+    """Its documents, in order. With no media type it is JSON or JSON Lines if it starts like that, or else text."""
     try:
         reader = READERS.get(media_type or _sniffed(stream))
         if reader is None:
@@ -64,7 +64,7 @@ def read_stream(stream: Stream, media_type: str | None, origin: Origin) -> Items
 def _sniffed(stream: Stream) -> str:
     head = stream.peek()
     start = "".join(head.decode(json.detect_encoding(head), "ignore").split())
-    return JSON_LINES if start.startswith('{"') else TEXT
+    return JSON_LINES if start.startswith('{"') else JSON if start.startswith('[{"') else TEXT
 
 
 def _whole(stream: Stream) -> bytes:
@@ -79,7 +79,7 @@ def _text(stream: Stream, origin: Origin) -> Items:
 
 
 def _json(stream: Stream, origin: Origin) -> Items:
-    value = load_json(_whole(stream))
+    value = load_json(_whole(stream), "If it holds one document a line, name it .jsonl.")
     for number, record in enumerate(value if isinstance(value, list) else [value], 1):
         yield document_of(record, f"{origin.place}, document {number}")
 
@@ -91,7 +91,7 @@ def _json_lines(stream: Stream, origin: Origin) -> Items:
             if len(line) > limits.PIECE_BYTES:
                 raise TooLargeError(_TOO_LARGE)
             if line.strip():
-                yield document_of(load_json(line.rstrip()), place)
+                yield document_of(load_json(line.rstrip(), "Write one whole object on each line."), place)
         except BadInputError as error:
             yield Failure.of(error, place)
 

@@ -20,13 +20,13 @@ SHAPE = 'A document is {"text", "id"?, "date"?, "metadata"?}, with any other fie
 _BAD_IN_ID = re.compile("[\x00-\x1f\ud800-\udfff]")
 
 
-def load_json(data: bytes) -> Any:
+def load_json(data: bytes, advice: str = "") -> Any:
     """The value that some bytes of JSON hold."""
     try:
         return json.loads(decode(data), strict=False)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if error.lineno > 1 else ""
-        raise BadInputError(f"not valid JSON at {line}column {error.colno}: {error.msg}.") from None
+        raise BadInputError(f"not valid JSON at {line}column {error.colno}: {error.msg}. {advice}".rstrip()) from None
     except (RecursionError, ValueError):
         raise BadInputError("the JSON is nested too deeply, or holds a number that is too long.") from None
 
