@@ -10,7 +10,7 @@ from factwalk.grounder.paper.index import RelationIndex
 from factwalk.grounder.paper.vectors import word_vectors
 
 from factwalk.core.document import Document
-from factwalk.core.errors import BadInputError
+from factwalk.core.errors import BadInputError, UnavailableError
 from factwalk.core.kinds import ENTITY_TYPES
 from factwalk.core.stages import Task
 
@@ -101,7 +101,7 @@ def test_bad_triples_are_refused(build, data, name, message):
 def test_a_bad_index_is_refused(tmp_path, content):
     if content is not None:
         (tmp_path / "index.npz").write_bytes(content)
-    with pytest.raises(BadInputError, match=r"index\.npz"):
+    with pytest.raises(UnavailableError, match=r"index\.npz"):
         RelationIndex.load(tmp_path / "index.npz")
 
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 from factwalk.grounder.paper.index import SHIPPED, RelationIndex
 from factwalk.grounder.paper.relations import Ends, Relations, Representation
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -57,8 +58,13 @@ def _statement(sentence: Sentence, candidates: Candidates, row: int, relations: 
     weights, phrase = candidates.weights[row, tokens], phrase_of(sentence, candidates, row)
     ends = Ends(subject.type, object_.type, _place(object_) if relations.has_places else None)
     relation, score = relations.ground(ends, [sentence.words[token] for token in tokens], weights)
-    if relation is None and not phrase:
-        return None
+    if not phrase:
+        if not len(tokens):
+            return None
+        # No phrase reads in the roles' order. The heaviest context words stand in, and read in the text's order.
+        phrase = " ".join(sentence.words[token] for token in tokens[np.isclose(weights, weights.max())])
+        if relation is None and second < first and _can_be_subject(object_):
+            first, second = second, first
     # An open relation is its own context, so of Eq. 9 only the weight is left.
     confidence = score if relation else float(weights.max(initial=0)) ** 2
     return Statement(

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from factwalk.core.errors import BadInputError
+from factwalk.core.errors import BadInputError, UnavailableError
 from factwalk.core.kinds import ENTITY_TYPES
 from factwalk.core.schema import RelationType, Schema
 
@@ -41,17 +41,17 @@ class RelationIndex:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Reads what `save` wrote."""
+        """Reads what `save` wrote. A bad file is a fault of the deployment, not of the document being read."""
         try:
             with path.open("rb") as file:
                 arrays = np.load(file)
                 index = cls(**{field.name: arrays[field.name] for field in fields(cls)})
         except OSError as error:
-            raise BadInputError(f"Cannot read the index {path}: {error.strerror}. Check FACTWALK_INDEX.") from None
+            raise UnavailableError(f"Cannot read the index {path}: {error.strerror}. Check FACTWALK_INDEX.") from None
         except (ValueError, LookupError, EOFError, zipfile.BadZipFile, zlib.error):
             index = None
         if index is None or index.signatures.shape != (len(index.names), 2, len(ENTITY_TYPES)):
-            raise BadInputError(f"{path} is no relation index. Make one with `factwalk index build`.")
+            raise UnavailableError(f"{path} is no relation index. Make one with `factwalk index build`.")
         return index
 
     def schema(self, name: str) -> Schema:
