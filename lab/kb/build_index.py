@@ -49,7 +49,9 @@ def read_entry(row: dict) -> Entry:
     aliases = row["aliases"] + (joined if kind != "GPE" else [a for a in joined if not gazetteer.places(a)])
     aliases = [alias for alias in aliases if alias[:1].isupper()]
     fame = (
-        0.4 * bool(row.get("wikipedia")) + 0.05 * min(len(aliases), 4) + 0.4 * max(0, 1 - math.log10(int(row["id"][1:])) / 7)
+        0.4 * bool(row.get("wikipedia"))
+        + 0.05 * min(len(aliases), 4)
+        + 0.4 * max(0, 1 - math.log10(int(row["id"][1:])) / 7)
     )
     description = (
         row["description"] if row["description"] and kind != "GPE" else ", ".join([row["description"], *classes[:1]])

@@ -185,7 +185,7 @@ class Reading:
             one_word=len(parts) == 1,
             person=person,
             one_word_person=person and len(parts) == 1,
-            common_name=_commonness(parts) if person else 0,
+            common_name=commonness(parts) if person else 0,
             generic_name=sum(part in GENERIC_WORDS for part in parts) / max(len(parts), 1),
             same_role=not said.words.isdisjoint(entity.roles) or bool(fields_of(entity.roles) & said.fields),
             same_region=same_region,
@@ -216,7 +216,7 @@ def lies_in(region: Sequence[str], described: Iterable[Sequence[str]]) -> bool:
     return bool(states) and (len(region) < 2 or not any(states) or (region[1],) in states)
 
 
-def _commonness(parts: list[str]) -> float:
+def commonness(parts: list[str]) -> float:
     """About 1 for John Smith, and 0 for a name whose rarer part only one known person bears."""
     first, last = (max(known_entities.bearers(part), 1) for part in (parts[0], parts[-1])) if parts else (1, 1)
     return math.log(last) * math.log(first) / 30

@@ -119,10 +119,8 @@ def _top_title(title: Step, employer: Step) -> Ends | None:
     name = name_key(title.source.name)
     if not any(f" {name}".endswith(f" {top}") for top in TOP_TITLES) or LESSER_TITLES & set(name.split()):
         return None
-    for one, other in _same_sentence(title, employer):
-        if any(_adjacent(one.object, span) for span in (other.subject, other.object) if span != one.subject):
-            return employer.target, employer.source, 1.0
-    return None
+    beside = any(_adjacent(one.object, other.object) for one, other in _same_sentence(title, employer))
+    return (employer.target, employer.source, 1.0) if beside else None
 
 
 def _same_sentence(first: Step, second: Step) -> Iterator[tuple[Evidence, Evidence]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from factwalk.core.errors import BadInputError
 from factwalk.kb.database import Database
 from factwalk.kb.exports import neo4j, rows, tac, turtle
+from factwalk.kb.tables import state
 from factwalk.kb.transaction import Transaction
 from factwalk.kb.views import ExportFormat, Selection
 
@@ -25,6 +26,7 @@ def export(database: Database, format: ExportFormat, selection: Selection) -> It
 
     def chunks() -> Iterator[bytes]:
         with database.reading() as tx:
+            tx.execute(state.select()).one()  # The view is fixed by its first read.
             yield from filter(None, _WRITERS[format](tx, selection))
 
     return chunks()
