@@ -11,19 +11,19 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
-
 from factwalk.extractor import pair_batch
 from factwalk.extractor.votes.alignment import NONE, Phrase, phrases_of, possible
 from factwalk.extractor.words import data_file
-from lab.rules.review import Reviewed, arguments, load
+from scipy.sparse import csr_array
+
+from lab.rules.review import SOURCES, Reviewed, arguments, load
 from lab.training.passages import EVERY
 
 DIMENSIONS, EPOCHS, BATCH = 32, 20, 128
 RATE, DECAY = 0.1, 0.1
 LEAST_USES = 3
-THRESHOLD = 1.0
-"""A vote needs the training's own margin over NONE."""
+THRESHOLD = 0.8
+"""The lead over NONE that a vote needs. The loss leaves the commonest phrases at a lead of just about 1."""
 
 Example = tuple[Phrase, frozenset[str]]
 
@@ -92,7 +92,7 @@ def _indicators(sets: list[Iterable[str]], items: tuple[str, ...]) -> csr_array:
 
 def main() -> None:
     """Writes the extractor's alignment.npz."""
-    parser = arguments(__doc__)
+    parser = arguments(__doc__, (*SOURCES, "core", "fewrel"))
     parser.add_argument("--output", type=Path, default=data_file("alignment.npz"))
     options = parser.parse_args()
     data = list(examples(load(options, held_out=False)))

@@ -12,13 +12,15 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from factwalk.core.trained import trained_relations
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.votes.links import Links
 from factwalk.extractor.votes.paths import paths_from
 from factwalk.extractor.votes.rules import is_demonym
 from factwalk.extractor.words import data_file
-from lab.rules.review import Reviewed, arguments, load
+
+from factwalk.core.trained import trained_relations
+from lab.rules.review import SOURCES, Reviewed, arguments, load
+from lab.training.targets import implied
 
 LONGEST = 3
 ROUNDS, OFFERED = 8, 25
@@ -117,15 +119,17 @@ def read_seeds() -> dict[str, set[str]]:
 
 
 def main() -> None:
-    """Writes the extractor's bootstrapped.txt."""
-    parser = arguments(__doc__)
+    """Writes the extractor's bootstrapped.txt. A path goes to the most specific relation that accepted it."""
+    parser = arguments(__doc__, SOURCES)
     parser.add_argument("--output", type=Path, default=data_file("bootstrapped.txt"))
     options = parser.parse_args()
     paths = list_paths(load(options, held_out=False))
+    grown = {relation: grow(relation, seeds, paths) for relation, seeds in read_seeds().items()}
     lines = [
         f"{relation:<20} {path:<60} # {right} right, {wrong} wrong"
-        for relation, seeds in read_seeds().items()
-        for path, (right, wrong) in sorted(grow(relation, seeds, paths).items())
+        for relation, accepted in grown.items()
+        for path, (right, wrong) in sorted(accepted.items())
+        if not any(path in grown[other] and (relation, False) in implied(other)[1:] for other in grown)
     ]
     options.output.write_text("\n".join(["# Written by `python -m lab.rules.bootstrap`.", "", *lines, ""]), "utf-8")
     print(f"{len(lines)} patterns, of {len(paths)} paths")

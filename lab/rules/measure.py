@@ -6,15 +6,20 @@ A vote counts only where the labels are complete for its relation. Labels miss s
 by that much. The labels of modality and of `former` are model-labelled.
 """
 
+import time
 from collections import Counter, defaultdict
 
+from factwalk.extractor import Extractor
+
 from factwalk.core.candidates import Candidates, Frame
+from factwalk.core.parse import Sentence
 from factwalk.core.stages import Task
 from factwalk.core.trained import trained_relations
-from factwalk.extractor import Extractor
 from lab.rules.review import Reviewed, arguments, load
 from lab.training.passages import EVERY
 from lab.training.targets import implied
+
+BATCH = 160
 
 
 def count_votes(reviewed: Reviewed, candidates: Candidates, counts: dict[str, Counter[str]]) -> None:
@@ -44,11 +49,23 @@ def count_frames(reviewed: Reviewed, candidates: Candidates, counts: dict[str, C
                 counts[name].update(right=both, wrong=int(read) - both, found=both, facts=int(labelled))
 
 
+def microseconds_a_token(extractor: Extractor, sentences: list[Sentence]) -> float:
+    """CPU time in batches of the pipeline's size, in the best of three runs."""
+    runs = []
+    for _ in range(3):
+        start = time.process_time()
+        for first in range(0, len(sentences), BATCH):
+            extractor.extract(sentences[first : first + BATCH], Task())
+        runs.append(time.process_time() - start)
+    return min(runs) / sum(len(sentence.words) for sentence in sentences) * 1e6
+
+
 def main() -> None:
     """Prints a table."""
     corpus = load(arguments(__doc__).parse_args(), held_out=True)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for reviewed, candidates in zip(corpus, Extractor().extract([r.sentence for r in corpus], Task()), strict=True):
+    extractor, sentences = Extractor(), [reviewed.sentence for reviewed in corpus]
+    for reviewed, candidates in zip(corpus, extractor.extract(sentences, Task()), strict=True):
         count_votes(reviewed, candidates, counts)
         count_frames(reviewed, candidates, counts)
     print(f"{len(corpus)} sentences\n{'':12}{'judged':>8}{'precision':>11}{'labelled':>10}{'recall':>8}")
@@ -56,6 +73,7 @@ def main() -> None:
         judged = count["right"] + count["wrong"]
         precision, recall = count["right"] / max(judged, 1), count["found"] / max(count["facts"], 1)
         print(f"{name:12}{judged:8}{precision:11.2f}{count['facts']:10}{recall:8.2f}")
+    print(f"{microseconds_a_token(extractor, sentences):.1f} µs a token")
 
 
 if __name__ == "__main__":

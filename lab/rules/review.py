@@ -11,16 +11,18 @@ from lab.training.passages import EVERY
 from lab.training.samples import Sample, load_samples
 from lab.training.targets import KINDS_OF_AFFILIATION, implied
 
-SOURCES = ("knowledgenet", "redocred", "gum")
+COMPLETE = ("knowledgenet", "gum")
+"""The sets whose labels are complete for every trained relation."""
+SOURCES = (*COMPLETE, "redocred")
 Triple = tuple[int, str, int]
 
 
-def arguments(description: str) -> argparse.ArgumentParser:
+def arguments(description: str, sources: tuple[str, ...] = COMPLETE) -> argparse.ArgumentParser:
     """The options that all commands here take."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="where parses are kept")
-    parser.add_argument("--sources", nargs="+", default=SOURCES, help="the training sets to read")
+    parser.add_argument("--sources", nargs="+", default=sources, help="the training sets to read")
     return parser
 
 

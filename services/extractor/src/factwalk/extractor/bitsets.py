@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-
 from factwalk.extractor.walk import Mask
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-
-from factwalk.core.candidates import Candidates
-from factwalk.core.parse import Sentence
 from factwalk.extractor import walk
 from factwalk.extractor.phrases import find_phrases
 from factwalk.extractor.stack import Pairs, Stack, in_stacks
 from factwalk.extractor.syntax import SUBJECTS, VERBAL
 from factwalk.extractor.walk import Mask, Reals
+
+from factwalk.core.candidates import Candidates
+from factwalk.core.parse import Mention, Sentence
 
 PAIRS_PER_TOKEN = 4
 CONTEXT_POS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADP", "PART"})
@@ -73,7 +73,22 @@ def _allowed(stack: Stack) -> Mask:
     inside = shared == covers.sum(2, keepdims=True)
     nested_name = stack.names[..., None] & stack.names[:, None] & (inside | inside.mT)
     has_entity = stack.entities[..., None] | stack.entities[:, None]
-    return np.triu(((shared == 0) | nested_name) & has_entity & ~stack.same_entity & stack.real[:, None], 1)
+    possible: Mask = np.triu(((shared == 0) | nested_name) & has_entity & stack.real[:, None], 1)
+    return possible & (~stack.same_entity | _aliases(stack, possible))
+
+
+def _aliases(stack: Stack, possible: Mask) -> Mask:
+    """Which pairs are two names of one entity, neither a part of the other: "Teachta Dala (TD)"."""
+    aliases = possible & stack.same_entity & stack.names[..., None] & stack.names[:, None]
+    for row, first, second in np.argwhere(aliases).tolist():
+        sentence = stack.sentences[row]
+        one, other = (_words(sentence, sentence.mentions[end]) for end in (first, second))
+        aliases[row, first, second] = not (one <= other or other <= one)
+    return aliases
+
+
+def _words(sentence: Sentence, mention: Mention) -> set[str]:
+    return {word.lower() for word in sentence.words[mention.first : mention.stop]}
 
 
 def _within_budget(stack: Stack, allowed: Mask, strengths: Reals) -> Mask:

@@ -5,12 +5,12 @@ that hang on it. A pair has one only if "first, phrase, second" reads as one sta
 """
 
 import numpy as np
-from numpy.typing import NDArray
-
-from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP
 from factwalk.extractor.stack import Stack
 from factwalk.extractor.syntax import PREMODIFIERS, PREPOSITIONS, RELATIVE_TAGS, SIDE_BY_SIDE, SUBJECTS, VERBAL
 from factwalk.extractor.walk import Indexes, Mask
+from numpy.typing import NDArray
+
+from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP
 
 COMPLEMENTS = frozenset({"dobj", "attr", "acomp", "oprd"})
 SMALL_WORDS = frozenset({"aux", "auxpass", "prt", "compound", "amod"})
@@ -49,7 +49,8 @@ class _Paths:
         return heads.reshape(tokens.shape)
 
     def children_of(self, tokens: Mask) -> Mask:
-        return tokens.take(self._heads)
+        children: Mask = tokens.take(self._heads)
+        return children
 
 
 def find_phrases(stack: Stack, sentence: Indexes, path: NDArray[np.int8], outside: Mask) -> Mask:
@@ -57,7 +58,7 @@ def find_phrases(stack: Stack, sentence: Indexes, path: NDArray[np.int8], outsid
     phrases = np.zeros_like(outside)
     wrong_up = (path == FIRST_SIDE) & ~stack.having("deps", UPWARD).take(sentence, 0)
     wrong_down = (path == SECOND_SIDE) & ~stack.having("deps", DOWNWARD).take(sentence, 0)
-    rows = np.flatnonzero(_count(wrong_up | wrong_down) == 0)
+    rows = np.flatnonzero(_at_most(0, wrong_up | wrong_down))
     paths, outside = _Paths(stack, sentence[rows], path[rows]), outside[rows]
     words = (paths.edges | paths.top) & outside & ~paths.heads_of(paths.edges & paths.each(_passing(stack)))
     linked = _is_one_statement(paths) & _is_readable(paths, words)
@@ -82,8 +83,8 @@ def _is_one_statement(paths: _Paths) -> Mask:
     # Up through "whom he married", but not through "who married" or "where he married".
     is_object = has_subject & ~stack.heads_of(stack.having("tags", {"WRB"}))
     relative = paths.having("deps", {"relcl"})
-    second_clause = relative & ((paths.up & ~paths.each(is_object)) | (paths.down & (_count(subjects) > 0)[:, None]))
-    return (_count(other_subject | no_subject | second_clause) == 0) & (_count(subjects) <= 1)
+    second_clause = relative & ((paths.up & ~paths.each(is_object)) | (paths.down & ~_at_most(0, subjects)[:, None]))
+    return _at_most(0, other_subject | no_subject | second_clause) & _at_most(1, subjects)
 
 
 def _is_readable(paths: _Paths, words: Mask) -> Mask:
@@ -96,10 +97,10 @@ def _is_readable(paths: _Paths, words: Mask) -> Mask:
     fronted = paths.down & paths.each(stack.heads > np.arange(stack.width)) & below_word
     aside = paths.having("deps", {"appos"}) & below_word & (paths.up | ~paths.each(stack.named))
     return (
-        (_count(unfit | fronted | aside) == 0)
-        & (_count(verbs) <= 1)
-        & (_count(prepositions) <= MOST_PREPOSITIONS)
-        & (_count(words & ~prepositions) <= MOST_WORDS)
+        _at_most(0, unfit | fronted | aside)
+        & _at_most(1, verbs)
+        & _at_most(MOST_PREPOSITIONS, prepositions)
+        & _at_most(MOST_WORDS, words & ~prepositions)
     )
 
 
@@ -116,7 +117,7 @@ def _filled_in(paths: _Paths, words: Mask) -> Mask:
     return words | determiners
 
 
-def _count(tokens: Mask) -> NDArray[np.uint8]:
-    """For each row. Eight flags are counted at a time, as a stack's width is a multiple of eight."""
+def _at_most(limit: int, tokens: Mask) -> Mask:
+    """Whether each row has so few flags. Eight are counted at a time, as a stack's width is a multiple of eight."""
     counts: NDArray[np.uint8] = np.bitwise_count(tokens.view(np.uint64)) @ np.ones(tokens.shape[1] // 8, np.uint8)
-    return counts
+    return counts <= limit

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import NamedTuple, TypeVar, get_args
 
 import numpy as np
+from factwalk.extractor import walk
+from factwalk.extractor.walk import Indexes, Mask
 from numpy.typing import NDArray
 
 from factwalk.core.candidates import OFF_PATH, TOP
 from factwalk.core.parse import MentionKind, Sentence
-from factwalk.extractor import walk
-from factwalk.extractor.walk import Indexes, Mask
 
 MOST_CELLS = 2**17
 """Of a stack's (sentences, tokens, tokens) arrays: they should stay in the processor's cache."""
@@ -66,7 +66,7 @@ class Stack:
 
     def at_head(self, flags: Mask) -> Mask:
         """(sentences, tokens) the flag of each token's head."""
-        return flags[np.arange(len(flags))[:, None], self.heads]
+        return np.take_along_axis(flags, self.heads, 1)
 
     def heads_of(self, flags: Mask) -> Mask:
         """(sentences, tokens) whether a token has a flagged dependent."""
@@ -78,7 +78,8 @@ class Stack:
     def covers(self) -> Mask:
         """(sentences, mentions, tokens) the tokens of each mention."""
         tokens = np.arange(self.width)
-        return (self.firsts[..., None] <= tokens) & (tokens < self.stops[..., None])
+        covers: Mask = (self.firsts[..., None] <= tokens) & (tokens < self.stops[..., None])
+        return covers
 
     @cached_property
     def named(self) -> Mask:

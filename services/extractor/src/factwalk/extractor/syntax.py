@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from factwalk.core.parse import Sentence
 from factwalk.extractor.words import word_lists
+
+from factwalk.core.parse import Sentence
 
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 VERBAL = frozenset({"VERB", "AUX"})

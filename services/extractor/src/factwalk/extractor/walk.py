@@ -94,7 +94,8 @@ def importance(tree: Tree, preferred: Reals, back: float = BACK_PROBABILITY) -> 
     system[nodes, heads % size] = (back - 1) / outflow[heads]
     system[heads, nodes % size] = (back - 1) * REVERSE_WEIGHT / outflow[nodes]
     preference = preferred / preferred.sum(-1, keepdims=True)
-    return np.linalg.solve(system.reshape(tree.above.shape), back * preference[..., None])[..., 0]
+    scores: Reals = np.linalg.solve(system.reshape(tree.above.shape), back * preference[..., None])[..., 0]
+    return scores
 
 
 def strength(importances: Reals, commute: Reals) -> Reals:

@@ -3,12 +3,13 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from factwalk.core.parse import Mention
 from factwalk.extractor.frames.former import host_of, is_over, over_state
 from factwalk.extractor.frames.marks import Key, Mark
 from factwalk.extractor.frames.scope import ends_something
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.words import word_lists
+
+from factwalk.core.parse import Mention
 
 _CUES = word_lists("cues")
 _KEYS: dict[str, Key] = {
@@ -91,7 +92,7 @@ def _key(syntax: Syntax, when: _When, key: Key) -> Key:
 
 
 def _neighbour(syntax: Syntax, lead: int) -> Mark | None:
-    """In "played for A (1994–97) and B (1997–2003)" each date goes with the mention before it.
+    """In "played for A (1994-97) and B (1997-2003)" each date goes with the mention before it.
 
     After a person or a sentence's subject, dates in brackets are its lifetime, and qualify nothing.
     """

@@ -2,30 +2,24 @@
 
 from collections.abc import Iterator
 
-from factwalk.core.candidates import Vote
 from factwalk.extractor.syntax import Syntax
+
+from factwalk.core.candidates import Vote
 
 
 def fill_gaps(syntax: Syntax, votes: list[Vote]) -> list[Vote]:
     """The votes, with those of the first clause repeated for each gapped one, and none that mix two clauses."""
     remnants = list(_remnants(syntax))
-    if not remnants:
-        return votes
-    mentions, gapped = syntax.mentions, {index for remnant in remnants for index in remnant}
-    filled = []
-    for vote in votes:
-        left, right = sorted((vote.subject, vote.object))
-        parallel = [] if gapped & {left, right} else [r for r in remnants if _mirrors(syntax, (left, right), r)]
-        for ends in parallel:
-            subject, object_ = ends if left == vote.subject else ends[::-1]
-            filled.append(vote.model_copy(update={"subject": subject, "object": object_}))
-    starts = {min(vote.subject, vote.object) for vote in filled}
-    cut = min((mentions[index].first for index in starts), default=len(syntax.heads))
-    return [
-        v
-        for v in votes
-        if (mentions[v.subject].first < cut) == (mentions[v.object].first < cut) or not gapped & {v.subject, v.object}
-    ] + filled
+    gapped = {index for remnant in remnants for index in remnant}
+    filled, mirrored = [], set[int]()
+    for vote in votes if remnants else ():
+        stated = min(vote.subject, vote.object), max(vote.subject, vote.object)
+        for remnant in remnants:
+            if gapped.isdisjoint(stated) and _mirrors(syntax, stated, remnant):
+                subject, object_ = remnant if stated[0] == vote.subject else remnant[::-1]
+                filled.append(vote.model_copy(update={"subject": subject, "object": object_}))
+                mirrored.update(remnant)
+    return [vote for vote in votes if vote.subject not in mirrored and vote.object not in mirrored] + filled
 
 
 def _remnants(syntax: Syntax) -> Iterator[tuple[int, int]]:

@@ -15,6 +15,7 @@ UNSPOKEN = frozenset({"subj", "obj", "mod", "of", ""})
 """The labels that need no word in the sentence."""
 _WORDS = word_lists("words")
 _MODIFIERS = PREMODIFIERS | {"nummod", "npadvmod"}
+_ADJUNCT = frozenset({"pobj", "prep", "appos", "npadvmod", "nummod"})
 
 
 class Links:
@@ -24,10 +25,13 @@ class Links:
         self.syntax = syntax
         self.steps: list[list[tuple[str, int]]] = [[] for _ in syntax.heads]
         self._words: dict[int, str] = {}
-        pos, headed = syntax.pos, syntax.headed
         self._titles = _titles(syntax)
         for name, title in self._titles.items():
             self._equate(name, title)
+        self._link_all()
+
+    def _link_all(self) -> None:
+        syntax, pos, headed = self.syntax, self.syntax.pos, self.syntax.headed
         for token, dep in enumerate(syntax.deps):
             if dep == "pobj":
                 self._preposition(token)
@@ -139,9 +143,6 @@ class Links:
                     self._equate(thing, role)
 
 
-_ADJUNCT = frozenset({"pobj", "prep", "appos", "npadvmod", "nummod"})
-
-
 def _titles(syntax: Syntax) -> dict[int, int]:
     """By a name's head, the common noun right before the name: "CEO" in "Acme CEO Ann Lee"."""
     titles = {}
@@ -163,6 +164,12 @@ def _is_passive(syntax: Syntax, verb: int) -> bool:
     ):
         return False
     return syntax.deps[verb] != "conj" or _is_passive(syntax, syntax.heads[verb])
+
+
+def lemma_in(word: str) -> str:
+    """The lemma of the token that `Links.word` spells so: "president" for vice_president, "grow" for grow_up."""
+    parts = word.split("_")
+    return next((part for part in parts if part not in _WORDS["binding"]), parts[-1])
 
 
 def _noun_word(syntax: Syntax, token: int) -> str:

@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from factwalk.extractor.syntax import Syntax
+from factwalk.extractor.votes.rules import End, Rule, choices, read_end
+from factwalk.extractor.votes.triggers import Triggers
 from spacy.matcher import DependencyMatcher, Matcher
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from factwalk.core.candidates import Vote
-from factwalk.extractor.syntax import Syntax
-from factwalk.extractor.votes.rules import End, Rule, choices, read_end
-from factwalk.extractor.votes.triggers import Triggers
 
 OTHER = "_"
 MOST_MENTIONS = 20
@@ -55,7 +55,7 @@ class _TokenPattern(_Pattern):
         super().__init__(rule)
         # Checked after the match: the matcher's own {,n} takes time that is quadratic in n.
         self.bounds: dict[int, int] = {}
-        self.matcher = Matcher(vocab)
+        self.matcher: Any = Matcher(vocab)  # spaCy's stubs leave out the alignments.
         self.matcher.add(rule.relation, [[self._part(part, place) for place, part in enumerate(rule.pattern.split())]])
 
     def _part(self, part: str, place: int) -> Spec:

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
-from factwalk.core.candidates import Vote
-from factwalk.core.errors import BadSchemaError
 from factwalk.extractor.syntax import Syntax
-from factwalk.extractor.votes.links import SAME, UNSPOKEN, Links
+from factwalk.extractor.votes.links import SAME, UNSPOKEN, Links, lemma_in
 from factwalk.extractor.votes.rules import End, Rule, choices, read_end
 from factwalk.extractor.votes.triggers import Needs, Triggers
+
+from factwalk.core.candidates import Vote
+from factwalk.core.errors import BadSchemaError
 
 ANY = "*"
 _WORD = re.compile(r"[\w.]+")
@@ -49,7 +50,7 @@ class PathPatterns:
         for node, label in product(nodes, steps[-1]):
             node.endings.setdefault(label, []).append((rule, start, end))
         prepositions = [{label[1:] for label in labels} for labels in steps]
-        lemmas = [{part for word in each for part in word.split("_")} for each in words if ANY not in each]
+        lemmas = [set(map(lemma_in, each)) for each in words if ANY not in each]
         return [*start.needs, *end.needs, *lemmas, *(need for need in prepositions if need.isdisjoint(UNSPOKEN))]
 
     def votes(self, syntax: Syntax, present: set[str]) -> Iterator[Vote]:

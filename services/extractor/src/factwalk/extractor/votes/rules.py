@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from factwalk.core.candidates import Vote
-from factwalk.core.parse import Mention
-from factwalk.core.trained import trained_relations
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.words import data_file, expand, word_lists
+
+from factwalk.core.candidates import Vote
+from factwalk.core.errors import BadSchemaError
+from factwalk.core.parse import Mention
+from factwalk.core.trained import trained_relations
 
 ENDS = ("S", "O")
 DEMONYM = "demonym"
@@ -79,7 +81,10 @@ def read_rules(name: str, method: str) -> Iterator[Rule]:
 @cache
 def choices(text: str) -> frozenset[str]:
     """The words of `a|b|@list`."""
-    return expand(text.split("|"), word_lists("words"))
+    try:
+        return expand(text.split("|"), word_lists("words"))
+    except KeyError as missing:
+        raise BadSchemaError(f"In {text!r}, no word list is named {missing}.") from None
 
 
 def read_end(text: str, rule: Rule) -> End | None:
