@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from factwalk.extractor import Extractor
-from factwalk.grounder import Grounder
-from factwalk.parser import Parser
 from threadpoolctl import threadpool_limits
 
 from factwalk.api import Document, Factwalk, Failure
 from factwalk.api.inputs import documents_of
 from factwalk.core.spacy_model import model_path
+from factwalk.extractor import Extractor
+from factwalk.grounder import Grounder
+from factwalk.parser import Parser
 
 BATCH_SIZES = (8, 32, 128)
 WARM_UP = 10

@@ -1,8 +1,8 @@
 import pytest
-from factwalk.gateway import create_app
 from fastapi.testclient import TestClient
 
 from factwalk.api import Factwalk
+from factwalk.gateway import create_app
 
 
 @pytest.fixture

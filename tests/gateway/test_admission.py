@@ -1,8 +1,8 @@
 import pytest
-from factwalk.gateway import create_app
 from fastapi.testclient import TestClient
 
 from factwalk.core import limits
+from factwalk.gateway import create_app
 
 
 @pytest.mark.parametrize("host", ["localhost", "LOCALHOST:80", "127.0.0.1:8000", "[::1]:8000"])

@@ -2,11 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
-from factwalk.gateway import create_app
 from fastapi.testclient import TestClient
 
 from factwalk.api import Factwalk
 from factwalk.core import limits
+from factwalk.gateway import create_app
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEXT = (EXAMPLES / "harbour.txt").read_text("utf-8")

@@ -2,8 +2,8 @@ import json
 import re
 
 import pytest
-from factwalk.gateway.extraction import Extracted
 
+from factwalk.gateway.extraction import Extracted
 from factwalk.kb.views import EXPORT_FILES, RelationDetail
 
 PEOPLE = {"a": "Åsa Berg was born in Malmö on 3 May 1970.", "b": "Kofi Adjei was born in Accra on 9 June 1981."}

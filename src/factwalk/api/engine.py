@@ -22,7 +22,6 @@ from factwalk.kb.views import Extraction
 
 if TYPE_CHECKING:
     from factwalk.kb.store import KnowledgeBase
-
     from factwalk.transport.client import Remote
 
 Outcomes = Iterator[Result | Failure]

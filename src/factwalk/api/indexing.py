@@ -4,9 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from factwalk.grounder.paper.building import build_index
-
 from factwalk.core.errors import BadInputError
+from factwalk.grounder.paper.building import build_index
 
 
 def write_index(

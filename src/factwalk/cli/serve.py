@@ -19,9 +19,9 @@ def serve(
 ) -> None:
     """Run the HTTP API. Its documentation is at /docs."""
     import uvicorn
-    from factwalk.gateway import create_app, is_loopback
 
     from factwalk.api import Factwalk
+    from factwalk.gateway import create_app, is_loopback
 
     if not is_loopback(host):
         say(f"whoever can reach {host} can read and change the knowledge base: there is no authentication.")

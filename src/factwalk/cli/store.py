@@ -31,7 +31,6 @@ def export(
 ) -> None:
     """Write a knowledge base to standard output."""
     from factwalk.kb.store import KnowledgeBase
-
     from factwalk.kb.views import Selection
 
     if format_ == "neo4j" and sys.stdout.isatty():
@@ -77,9 +76,8 @@ def reextract(
     grounder_url: GrounderUrl = None,
 ) -> None:
     """Extract stored documents again, after an upgrade or an import. If stopped, it goes on where it was."""
-    from factwalk.kb.store import KnowledgeBase
-
     from factwalk.api import Factwalk
+    from factwalk.kb.store import KnowledgeBase
 
     KnowledgeBase(db, create=False).close()  # A mistyped path is an error, not a new and empty store.
     with Factwalk(db, workers=workers, parser=parser_url, extractor=extractor_url, grounder=grounder_url) as factwalk:

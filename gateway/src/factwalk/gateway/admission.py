@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from factwalk.gateway.problems import respond
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from factwalk.core import limits
 from factwalk.core.errors import BadInputError, FactwalkError, TooLargeError
 from factwalk.core.problem import Problem
+from factwalk.gateway.problems import respond
 
 
 class ForeignError(FactwalkError):

@@ -3,13 +3,13 @@
 from importlib.metadata import version
 
 from anyio import CapacityLimiter
+from fastapi import FastAPI
+
+from factwalk.api import Factwalk
 from factwalk.gateway import documents, entities, extraction, probes, relations, schemas
 from factwalk.gateway.admission import Admission
 from factwalk.gateway.openapi import complete_openapi
 from factwalk.gateway.problems import HANDLERS, RESPONSES
-from fastapi import FastAPI
-
-from factwalk.api import Factwalk
 
 EXTRACTION_THREADS = 32
 """Requests wait for workers in threads of their own, so that a queue of them never holds up a query."""

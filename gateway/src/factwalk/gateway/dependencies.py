@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from factwalk.kb.store import KnowledgeBase
 from fastapi import Depends, Query, Request
 
 from factwalk.api import Factwalk
+from factwalk.kb.store import KnowledgeBase
 from factwalk.kb.views import Paging
 
 

@@ -1,8 +1,8 @@
 """Stored documents. An id may hold slashes, as a path or an address does."""
 
-from factwalk.gateway.dependencies import PageWanted, Store
 from fastapi import APIRouter
 
+from factwalk.gateway.dependencies import PageWanted, Store
 from factwalk.kb.views import DocumentSummary, Page, StoredDocument
 
 router = APIRouter(tags=["documents"])

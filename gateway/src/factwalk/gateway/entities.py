@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from factwalk.gateway.dependencies import PageWanted, Store
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from factwalk.gateway.dependencies import PageWanted, Store
 from factwalk.kb.views import Cluster, ClusterDetail, EntityQuery, Judgement, Neighbourhood, Page
 
 router = APIRouter(tags=["entities"])

@@ -1,13 +1,13 @@
 """POST /extract."""
 
 from anyio import to_thread
-from factwalk.gateway.dependencies import Engine
-from factwalk.gateway.submissions import Submission, submission_of
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from factwalk.api import Factwalk, Failure, Result
 from factwalk.api.inputs import JSON
+from factwalk.gateway.dependencies import Engine
+from factwalk.gateway.submissions import Submission, submission_of
 
 router = APIRouter(tags=["extraction"])
 

@@ -4,9 +4,10 @@ from importlib.resources import files
 from typing import Any
 
 import yaml
-from factwalk.gateway.submissions import Batch, OneDocument
 from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
+
+from factwalk.gateway.submissions import Batch, OneDocument
 
 _REFERENCE = "#/components/schemas/{model}"
 

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from factwalk.gateway.dependencies import Engine
 from fastapi import APIRouter
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
+
+from factwalk.gateway.dependencies import Engine
 
 router = APIRouter(tags=["probes"])
 

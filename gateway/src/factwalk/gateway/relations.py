@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from factwalk.gateway.dependencies import PageWanted, Store
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
+from factwalk.gateway.dependencies import PageWanted, Store
 from factwalk.kb.views import (
     EXPORT_FILES,
     Changes,

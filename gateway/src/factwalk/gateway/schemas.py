@@ -1,6 +1,5 @@
 """Built-in and custom schemas."""
 
-from factwalk.gateway.dependencies import Engine, Store
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
@@ -9,6 +8,7 @@ from factwalk.api.inputs import JSON
 from factwalk.core.errors import BadSchemaError, NotFoundError
 from factwalk.core.schema import Schema
 from factwalk.core.schema_files import BUILT_IN, parse_schema, resolve
+from factwalk.gateway.dependencies import Engine, Store
 from factwalk.kb.views import Page
 
 router = APIRouter(tags=["schemas"])
