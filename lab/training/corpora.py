@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -105,7 +106,7 @@ def _document(data: Path, document: Any) -> tuple[Passage, list[Span]]:
     """A document of DocRED's layout, and the span of each of its sentences."""
     text, spans = join_tokens([token for sentence in document["sents"] for token in sentence])
     firsts = [sum(map(len, document["sents"][:n])) for n in range(len(document["sents"]) + 1)]
-    sentences = [_between(spans, first, stop - 1)[0] for first, stop in zip(firsts, firsts[1:], strict=False)]
+    sentences = [_between(spans, first, stop - 1)[0] for first, stop in pairwise(firsts)]
     entities = [
         [_between(spans, firsts[m["sent_id"]] + m["pos"][0], firsts[m["sent_id"]] + m["pos"][1] - 1)[0] for m in entity]
         for entity in document["vertexSet"]
@@ -249,8 +250,7 @@ def descriptions(data: Path) -> dict[str, tuple[list[str], list[str]]]:
         found["~" + row["label"]] = row["aliases"], [row["description"]]
     for relation in trained_relations().values():
         same = [properties(data)[key] for key in relation.wikidata if key in properties(data)]
-        aliases = [name for row in same for name in [row["label"]] * 3 + row["aliases"][:6]]
-        found[relation.name] = aliases, [relation.description, *(row["description"] for row in same)]
+        found[relation.name] = [], [relation.description] * 2 + [row["description"] for row in same[:1]]
     return found
 
 

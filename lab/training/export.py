@@ -6,12 +6,13 @@ import tempfile
 from pathlib import Path
 
 import torch
-from factwalk.grounder.learned.encoder import SHIPPED
-from factwalk.grounder.learned.features import Featurizer, Inputs, name_gloss
-from factwalk.grounder.learned.rows import OUTPUTS
 from huggingface_hub import hf_hub_download
 from onnxruntime.quantization import quantize_dynamic
 
+from factwalk.grounder.learned.encoder import SHIPPED
+from factwalk.grounder.learned.features import Featurizer, Inputs
+from factwalk.grounder.learned.glosses import name_gloss
+from factwalk.grounder.learned.rows import OUTPUTS
 from lab.training.network import PRETRAINED, Network
 
 AXES = {

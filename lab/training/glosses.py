@@ -1,61 +1,91 @@
 """Draws the glosses of a training batch, as varied as the ways in which users describe a relation."""
 
 import random
+import re
 from collections import defaultdict
 from pathlib import Path
-
-from factwalk.grounder.learned.features import Gloss, name_gloss, name_words
+from typing import NamedTuple
 
 from factwalk.core.trained import trained_relations
+from factwalk.grounder.learned.features import Gloss
+from factwalk.grounder.learned.glosses import name_gloss
+from factwalk.grounder.learned.synonyms import plain, synonyms
 from lab.training.corpora import descriptions
 from lab.training.samples import Sample
 
-MOST_GLOSSES, NEAR_MISSES = 26, 6
+MOST_STATED, NEAR_MISSES, AT_RANDOM = 20, 5, 3
 EXAMPLE_WORDS, DESCRIPTION_WORDS = 16, 18
 
 
+class Drawn(NamedTuple):
+    """A gloss, and what it means."""
+
+    gloss: Gloss
+    meanings: list[tuple[str, bool]]
+    """Relations, each with whether the gloss reads it backwards. The first is the one that it was drawn for."""
+
+
+def _swapped(description: str) -> str:
+    return re.sub(r"subject|object", lambda role: "object" if role[0] == "subject" else "subject", description)
+
+
 class GlossSampler:
-    """Gives a relation by its name, an alias, a description, its ends' types or an example."""
+    """Gives a relation by a name, a description, its ends' types or an example."""
 
     def __init__(self, data: Path, samples: list[Sample], rng: random.Random) -> None:
         self._rng, self._described = rng, descriptions(data)
         self._examples: dict[str, list[Gloss]] = defaultdict(list)
-        self._types: dict[str, list[str]] = defaultdict(list)
+        self._types: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for sample in samples:
             for label in sample.labels:
                 if label.sure and label.fact.true and len(label.pairs) == 1:
-                    subject, object_ = (sample.sentence.mentions[end] for end in label.pairs[0])
-                    ends = (subject.first, subject.stop), (object_.first, object_.stop)
-                    self._types[label.fact.relation].append(f"subject: {subject.type}. object: {object_.type}.".lower())
+                    ends = [sample.sentence.mentions[end] for end in label.pairs[0]]
+                    self._types[label.fact.relation].append((ends[0].type, ends[1].type))
                     if len(sample.sentence.words) <= EXAMPLE_WORDS:
-                        self._examples[label.fact.relation].append(Gloss(sample.sentence.words, *ends))
+                        spans = ((end.first, end.stop) for end in ends)
+                        self._examples[label.fact.relation].append(Gloss(sample.sentence.words, *spans))
         self._sharing: dict[str, list[str]] = defaultdict(list)
         for relation in self._types:
-            for word in name_words(relation.lstrip("~")):
-                if len(word) > 3:
-                    self._sharing[word].append(relation)
-        self._trained = list(trained_relations())
+            for word in plain(relation).split():
+                self._sharing[word] += [relation] * (len(word) > 3)
+        self._names: dict[str, list[tuple[str, bool]]] = defaultdict(list)
+        for name, meanings in synonyms().items():
+            for relation, reverse in meanings:
+                self._names[relation].append((name, reverse))
 
-    def choose(self, stated: list[str]) -> list[str]:
-        """The stated relations, the rarer kind first, and some that are easily taken for them."""
+    def draw(self, stated: list[str]) -> list[Drawn]:
+        """Glosses of the stated relations, the rarer kind first, and of some that are easily taken for them."""
         self._rng.shuffle(stated)
-        chosen = sorted(dict.fromkeys(stated), key=lambda name: name[0] != "~")[: MOST_GLOSSES - NEAR_MISSES]
-        words = [word for name in chosen for word in name_words(name.lstrip("~")) if word in self._sharing]
+        chosen = sorted(dict.fromkeys(stated), key=lambda name: name[0] != "~")[:MOST_STATED]
+        words = [word for name in chosen for word in plain(name).split() if self._sharing.get(word)]
         near = [self._rng.choice(self._sharing[word]) for word in self._rng.sample(words, min(len(words), NEAR_MISSES))]
-        names = [*chosen, *near, self._rng.choice(self._trained)]
-        return list({" ".join(name_words(name.lstrip("~"))): name for name in reversed(names)}.values())
+        names = dict.fromkeys([*chosen, *near, *self._rng.sample(list(trained_relations()), AT_RANDOM)])
+        return [self._gloss(name) for name in names]
 
-    def gloss(self, relation: str) -> Gloss:
-        """One way to say it."""
-        aliases, described = self._described.get(relation, ([], []))
-        name, draw = relation.lstrip("~"), self._rng.random()
-        if aliases and self._rng.random() < (0.15 if relation[0] == "~" else 0.4):
-            name = self._rng.choice(aliases)
-        if draw < 0.12 and len(self._examples[relation]) > 2:
-            return self._rng.choice(self._examples[relation])
-        if draw < 0.35 and described:
-            gloss = name_gloss(name if self._rng.random() < 0.8 else "", self._rng.choice(described))
-            return gloss._replace(words=gloss.words[: gloss.object[1] + DESCRIPTION_WORDS])
+    def _gloss(self, relation: str) -> Drawn:
+        draw, (name, reverse) = self._rng.random(), self._name(relation)
+        meanings = [(relation, reverse), *synonyms().get(plain(name), ())]
+        if draw < 0.1 and len(self._examples[relation]) > 2:
+            return Drawn(self._rng.choice(self._examples[relation]), [(relation, False)])
+        if draw < 0.35 and relation in self._described:
+            said = self._rng.choice(self._described[relation][1])
+            if said.startswith("The ") and "subject" in said and "object" in said:
+                # The description says which end is which, whatever the name suggests.
+                reverse ^= self._rng.random() < 0.2
+                said = _swapped(said) if reverse else said
+            elif reverse:
+                return Drawn(name_gloss(name), meanings)
+            gloss = name_gloss(name if self._rng.random() < 0.75 else "", said)
+            return Drawn(
+                gloss._replace(words=gloss.words[: gloss.object[1] + DESCRIPTION_WORDS]), [(relation, reverse)]
+            )
         if draw > 0.9 and self._types[relation]:
-            return name_gloss(name, self._rng.choice(self._types[relation]))
-        return name_gloss(name)
+            subject, object_ = self._rng.choice(self._types[relation])[:: -1 if reverse else 1]
+            return Drawn(name_gloss(name, f"subject: {subject}. object: {object_}.".lower()), meanings)
+        return Drawn(name_gloss(name), meanings)
+
+    def _name(self, relation: str) -> tuple[str, bool]:
+        if relation in self._names:
+            return self._rng.choice(self._names[relation])
+        aliases = self._described.get(relation, ([], []))[0]
+        return self._rng.choice(aliases) if aliases and self._rng.random() < 0.15 else relation[1:], False

@@ -1,12 +1,16 @@
 """Batches and their loss."""
 
+from collections import defaultdict
+from itertools import product
+
 import numpy as np
 import torch
-from factwalk.grounder.learned.features import Inputs
-from factwalk.grounder.learned.rows import NO_GLOSS, RELATED, ROWS, gloss_logits, implied
 from torch import Tensor
 from torch.nn import functional
 
+from factwalk.grounder.learned.features import Inputs
+from factwalk.grounder.learned.rows import NO_GLOSS, RELATED, ROWS, gloss_logits, implied
+from lab.training.glosses import Drawn
 from lab.training.network import PADDING, Network
 from lab.training.targets import Targets
 
@@ -42,24 +46,35 @@ def row_loss(logits: Tensor, batch: list[Targets]) -> Tensor:
     return loss + functional.softplus(-_best(logits, groups)).sum() if groups else loss
 
 
-def gloss_loss(logits: Tensor, meanings: Tensor, glosses: Tensor, names: list[str], batch: list[Targets]) -> Tensor:
+def gloss_loss(logits: Tensor, meanings: Tensor, vectors: Tensor, drawn: list[Drawn], batch: list[Targets]) -> Tensor:
     """A pair's own gloss must beat its NO_GLOSS score, and that score must beat all other glosses.
 
-    This is the adaptive threshold of Zhou et al. 2021: it leaves "none of these" a possible answer in any schema.
+    Such a learned threshold leaves "none of these" a possible answer in any schema.
     """
-    scores = gloss_logits(meanings @ glosses.T, logits[..., NO_GLOSS])
-    wrong, judged = torch.ones_like(scores, dtype=torch.bool), torch.zeros(scores.shape[:3])
-    column, groups = {name: n for n, name in enumerate(names)}, []
+    scores = gloss_logits(meanings @ vectors.T, logits[..., NO_GLOSS])
+    wrong, judged, groups = np.ones(scores.shape, bool), np.zeros(scores.shape[:3], np.float32), []
+    columns = defaultdict(list)
+    for column, each in enumerate(drawn):
+        for name, reverse in dict.fromkeys(each.meanings):
+            columns[name].append((column, reverse))
     for n, targets in enumerate(batch):
-        judged[n, :, : targets.negatives.shape[1]] = (
-            0.3 * targets.complete * torch.from_numpy(targets.negatives[..., RELATED] > 0)
-        )
+        judged[n, :, : targets.negatives.shape[1]] = 0.3 * targets.complete * (targets.negatives[..., RELATED] > 0)
         for name, cells in targets.named:
             judged[n, :, [pair for _, pair in cells]] = 1 / len(cells)
-            for other, reverse in implied(name) if name in ROWS else [(name, False)]:
-                for way, pair in cells if other in column else ():
-                    wrong[n, way ^ reverse, pair, column[other]] = False
-            if name in column:
-                groups.append([(n, *cell, column[name]) for cell in cells])
-    loss = (functional.softplus(scores.masked_fill(~wrong, NOTHING).logsumexp(-1)) * judged).sum()
+            for other, flip in implied(name) if name in ROWS else [(name, False)]:
+                for (column, reverse), (way, pair) in product(columns[other], cells):
+                    wrong[n, way ^ flip ^ reverse, pair, column] = False
+            groups += [[(n, way ^ reverse, pair, column) for way, pair in cells] for column, reverse in columns[name]]
+    strongest = scores.masked_fill(torch.from_numpy(~wrong), NOTHING).logsumexp(-1)
+    loss = (functional.softplus(strongest) * torch.from_numpy(judged)).sum()
     return loss + 2 * functional.softplus(-_best(scores, groups)).sum() if groups else loss
+
+
+def recognition_loss(logits: Tensor, drawn: list[Drawn]) -> Tensor:
+    """On a gloss, (glosses, direction, rows), the rows must tell which trained relation it means, if any."""
+    truths = np.zeros((len(drawn), 2, RELATED), np.float32)
+    for n, each in enumerate(drawn):
+        for name, reverse in each.meanings:
+            if name in ROWS:
+                truths[n, slice(None) if (name, True) in implied(name) else int(reverse), ROWS[name]] = 1
+    return functional.binary_cross_entropy_with_logits(logits[..., :RELATED], torch.from_numpy(truths), reduction="sum")

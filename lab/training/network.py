@@ -1,13 +1,13 @@
 """The network: all-MiniLM-L6-v2 reads the sentence, and a small head makes each directed pair's vectors."""
 
 import torch
-from factwalk.grounder.learned.features import DEPENDENCIES, KINDS, SHAPES, TYPES
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP
+from factwalk.grounder.learned.features import DEPENDENCIES, KINDS, SHAPES, TYPES
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, LAYERS, HEADS, VOCABULARY = 384, 6, 12, 30522
@@ -17,7 +17,7 @@ PADDING = -2
 
 
 class Layer(nn.Module):
-    """One BERT layer, without dropout, which on a CPU costs a fifth of the training time."""
+    """One BERT layer."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,9 +27,16 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, real: Tensor | None) -> Tensor:
         query, key, value = self.qkv(states).unflatten(-1, (3, HEADS, WIDTH // HEADS)).permute(2, 0, 3, 1, 4)
-        seen = functional.scaled_dot_product_attention(query, key, value, real).transpose(1, 2).flatten(2)
-        states = self.first_norm(states + self.mix(seen))
-        return self.second_norm(states + self.down(functional.gelu(self.up(states))))
+        # On sentences this short, torch's fused attention is slower to train.
+        scores = query @ key.transpose(-1, -2) * (WIDTH // HEADS) ** -0.5
+        scores = scores if real is None else scores.masked_fill(~real, -1e4)
+        seen = (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+        states = self.first_norm(states + self._drop(self.mix(seen)))
+        return self.second_norm(states + self._drop(self.down(functional.gelu(self.up(states)))))
+
+    def _drop(self, states: Tensor) -> Tensor:
+        """A sentence's words share one dropout mask, as a mask for each costs a fifth of the training time."""
+        return states * functional.dropout(torch.ones_like(states[:, :1]), 0.08) if self.training else states
 
 
 class Reader(nn.Module):
@@ -44,8 +51,10 @@ class Reader(nn.Module):
 
     def forward(self, words: Tensor, hints: Tensor, real: Tensor | None) -> Tensor:
         states = self.norm(words + self.places.weight[: words.shape[1]]) + hints
-        for layer in self.layers:
-            states = layer(states, real)
+        # Training in bfloat16 takes half the time on a processor that has it.
+        with torch.autocast("cpu", enabled=self.training and torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+            for layer in self.layers:
+                states = layer(states, real)
         return states
 
     def load_pretrained(self) -> None:

@@ -3,7 +3,7 @@
 import pickle
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from factwalk.core.document import Document
 from factwalk.core.parse import Mention, Parse, Sentence
 from factwalk.core.trained import trained_relations
+from factwalk.grounder.learned.synonyms import plain, synonyms
 from lab.training.corpora import READERS
 from lab.training.passages import EVERY, Fact, Passage, Region, Span
 
@@ -67,7 +68,7 @@ def align(source: str, passage: Passage, parse: Parse) -> Iterator[Sample]:
     """The passage's sentences, with a mention added wherever the parser missed a labelled end."""
     sentences = [sentence.model_copy(update={"mentions": [*sentence.mentions]}) for sentence in parse.sentences]
     labels: list[list[Label]] = [[] for _ in sentences]
-    for fact in passage.facts:
+    for fact in map(_under_trained_name, passage.facts):
         for number, label in _place(fact, sentences):
             labels[number].append(label)
     for sentence, found in zip(sentences, labels, strict=True):
@@ -75,6 +76,14 @@ def align(source: str, passage: Passage, parse: Parse) -> Iterator[Sample]:
         region = next((region for region in passage.regions if region.start <= middle < region.end), None)
         if region or (found and not passage.regions):
             yield Sample(source, sentence, found, region or Region(0, len(passage.text)))
+
+
+def _under_trained_name(fact: Fact) -> Fact:
+    """The sets have many names for one relation."""
+    if fact.relation[0] != "~" or len(meanings := synonyms().get(plain(fact.relation), ())) != 1:
+        return fact
+    (name, reverse), ends = meanings[0], (fact.subjects, fact.objects)
+    return replace(fact, relation=name, subjects=ends[reverse], objects=ends[not reverse])
 
 
 def _place(fact: Fact, sentences: list[Sentence]) -> list[tuple[int, Label]]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
+
+from factwalk.core.trained import trained_relations
 from factwalk.grounder.learned.features import Inputs
 from factwalk.grounder.learned.rows import (
     FORMER,
@@ -16,8 +18,6 @@ from factwalk.grounder.learned.rows import (
     UNASSERTED,
     implied,
 )
-
-from factwalk.core.trained import trained_relations
 from lab.training.passages import EVERY, Region
 from lab.training.samples import Label, Sample
 

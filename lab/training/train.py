@@ -12,27 +12,27 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from factwalk.extractor.pairs import pair_batch
-from factwalk.grounder.learned.features import KINDS, TYPES, Featurizer, Inputs
-from factwalk.grounder.learned.rows import OUTPUTS
 from huggingface_hub import hf_hub_download
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
+from factwalk.extractor.pairs import pair_batch
+from factwalk.grounder.learned.features import KINDS, TYPES, Featurizer, Inputs
+from factwalk.grounder.learned.rows import OUTPUTS
 from lab.training.glosses import GlossSampler
-from lab.training.loss import gloss_loss, row_loss, run
+from lab.training.loss import gloss_loss, recognition_loss, row_loss, run
 from lab.training.network import PRETRAINED, Network
 from lab.training.samples import Sample, load_samples
 from lab.training.targets import Targets, targets
 
 SHARES = {
-    "knowledgenet": 1.5, "written": 0.9, "properties": 0.8, "docred": 0.9, "redocred": 0.6, "gum": 0.6, "core": 0.4,
-    "rel2text": 0.6, "pararel": 1.0, "fewrel": 0.22, "hyperred": 0.15, "webred": 0.2, "tekgen": 0.12,
+    "knowledgenet": 1.1, "written": 0.9, "properties": 0.8, "docred": 0.8, "redocred": 0.7, "gum": 0.6, "core": 0.4,
+    "rel2text": 0.8, "pararel": 1.0, "fewrel": 0.3, "hyperred": 0.2, "webred": 0.3, "tekgen": 0.2,
 }  # fmt: skip
 """How often each of a set's sentences is read in one round."""
 OWN_CONVENTIONS = ("redocred", "fewrel", "hyperred", "webred", "tekgen")
 """These sets count more as stated than we do. Each gets a bias of its own, which is not exported."""
-BATCH_PIECES, WARM_UP, ENCODER_RATE, HEAD_RATE = 560, 100, 1.7e-4, 1.5e-3
-MASK, GLOSS_SHARE, GLOSS_WEIGHT = 103, 0.08, 0.7
+BATCH_PIECES, WARM_UP, ENCODER_RATE, HEAD_RATE = 760, 150, 1.7e-4, 1.3e-3
+MASK, GLOSS_SHARE, GLOSS_WEIGHT, RECOGNITION_WEIGHT = 103, 0.08, 1.2, 0.5
 
 Example = tuple[Sample, Inputs]
 
@@ -45,7 +45,9 @@ def _batches(examples: list[Example], rng: random.Random) -> Iterator[tuple[bool
         for example in drawn:
             sample = example[0]
             unnamed = any(label.fact.relation[0] == "~" for label in sample.labels)
-            glossed = rng.random() < (GLOSS_SHARE if not unnamed else 0.4 if sample.source == "knowledgenet" else 1)
+            glossed = rng.random() < (
+                GLOSS_SHARE if not unnamed else 0.4 if sample.source in ("knowledgenet", "docred") else 1
+            )
             streams[glossed].append(example)
         batches = []
         for glossed, stream in streams.items():
@@ -59,13 +61,14 @@ def _batches(examples: list[Example], rng: random.Random) -> Iterator[tuple[bool
 
 
 def _disturb(inputs: Inputs, rng: random.Random) -> Inputs:
-    """Hides some names and mistypes others, so that the model reads the sentence and survives the parser's errors."""
+    """Hides some words and names and mistypes others, so that the model reads on through the parser's errors."""
     pieces, mentions = inputs.pieces.copy(), inputs.mentions.copy()
+    pieces[[rng.random() < 0.02 and owner >= 0 for owner in pieces[:, 1]], 0] = MASK
     for mention in mentions[:]:
         if mention[4] == KINDS["name"]:
             if rng.random() < 0.06:
                 mention[3] = rng.randint(1, TYPES["CONCEPT"])
-            elif mention[3] in (TYPES["PERSON"], TYPES["ORGANIZATION"]) and rng.random() < 0.12:
+            elif mention[3] in (TYPES["PERSON"], TYPES["ORGANIZATION"]) and rng.random() < 0.18:
                 pieces[(mention[0] <= pieces[:, 1]) & (pieces[:, 1] < mention[1]), 0] = MASK
     return inputs._replace(pieces=pieces, mentions=mentions)
 
@@ -111,12 +114,13 @@ class Trainer:
             get_ema_multi_avg_fn(keep)(list(self.average.values()), list(self.trained.values()), None)
 
 
-def _gloss_vectors(network: Network, inputs: list[Inputs]) -> torch.Tensor:
-    """Short and long glosses go through apart, to spare the padding."""
+def _read_glosses(network: Network, inputs: list[Inputs]) -> tuple[torch.Tensor, torch.Tensor]:
+    """Their logits and vectors. Short and long glosses go through apart, to spare the padding."""
     order = np.argsort([len(each.pieces) for each in inputs])
-    parts = np.split(order, [sum(len(each.pieces) <= 9 for each in inputs)])
-    vectors = torch.cat([run(network, [inputs[n] for n in part])[1][:, 0, 0] for part in parts if len(part)])
-    return vectors[np.argsort(order)]
+    parts = np.split(order, [sum(len(each.pieces) <= 8 for each in inputs)])
+    outputs = zip(*(run(network, [inputs[n] for n in part]) for part in parts if len(part)), strict=True)
+    logits, meanings = (torch.cat(output)[np.argsort(order)] for output in outputs)
+    return logits[:, :, 0], meanings[:, 0, 0]
 
 
 def train(data: Path, work: Path, steps: int) -> None:
@@ -137,13 +141,14 @@ def train(data: Path, work: Path, steps: int) -> None:
         biased = logits + trainer.conventions(sources % (len(OWN_CONVENTIONS) + 1))[:, None, None]
         parts = {"rows": row_loss(biased, batch)}
         if glossed:
-            names = sampler.choose([name for each in batch for name, _ in each.named])
-            vectors = _gloss_vectors(trainer.network, [featurizer.gloss(sampler.gloss(name)) for name in names])
-            parts["glosses"] = GLOSS_WEIGHT * gloss_loss(logits, meanings, vectors, names, batch)
+            drawn = sampler.draw([name for each in batch for name, _ in each.named])
+            recognised, vectors = _read_glosses(trainer.network, [featurizer.gloss(each.gloss) for each in drawn])
+            parts["glosses"] = GLOSS_WEIGHT * gloss_loss(logits, meanings, vectors, drawn, batch)
+            parts["recognition"] = RECOGNITION_WEIGHT * recognition_loss(recognised, drawn)
         trainer.learn(sum(parts.values()) / 32, steps)
         for name, part in parts.items():
             losses[name].append(part.item())
-        if trainer.step % 100 == 0 or trainer.step == steps:
+        if trainer.step % 200 == 0 or trainer.step == steps:
             means = {name: round(float(np.mean(losses.pop(name))), 1) for name in sorted(losses)}
             print(time.strftime("%X"), trainer.step, means, flush=True)
             trainer.save()

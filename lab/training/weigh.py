@@ -4,14 +4,14 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from factwalk.extractor import Extractor
-from factwalk.grounder.learned.claims import Claim, find_claims
-from factwalk.grounder.learned.encoder import SHIPPED, Encoder
-from factwalk.grounder.learned.votes import ENCODER_FLOOR, Weights
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from factwalk.core.stages import Task
+from factwalk.extractor import Extractor
+from factwalk.grounder.learned.claims import Claim, find_claims
+from factwalk.grounder.learned.encoder import SHIPPED, Encoder
+from factwalk.grounder.learned.votes import ENCODER_FLOOR, Weights
 from lab.rules.review import Reviewed
 from lab.training.samples import Sample, load_samples
 from lab.training.targets import NOT_MODEL_LABELLED

@@ -100,7 +100,8 @@ def importance(tree: Tree, preferred: Reals, back: float = BACK_PROBABILITY) -> 
 
 def strength(importances: Reals, commute: Reals) -> Reals:
     """Eq. 5, between all the given nodes. Two mentions on one node count as one step apart."""
-    return importances[..., None] * importances[..., None, :] / np.maximum(commute, 1) ** 2
+    products: Reals = importances[..., None] * importances[..., None, :]
+    return products / np.square(np.maximum(commute, 1))
 
 
 def spanning_pairs(strengths: Reals) -> tuple[Indexes, Indexes]:

@@ -5,22 +5,18 @@ from factwalk.core.candidates import Candidates
 from factwalk.core.facts import Facts
 from factwalk.core.kinds import Method
 from factwalk.core.parse import Sentence
+from factwalk.grounder.learned.grounding import LearnedGrounder
+from factwalk.grounder.paper.grounding import PaperGrounder
 
 
 class Grounder:
-    """Pairs to relations of a schema. A method's models are loaded when it is first asked for."""
+    """Pairs to relations of a schema. The paper's word vectors are loaded only when its method is asked for."""
 
     def __init__(self) -> None:
-        self._methods: dict[Method, stages.Grounder] = {}
+        self._methods: dict[Method, stages.Grounder] = {"default": LearnedGrounder()}
 
     def ground(self, sentences: list[Sentence], candidates: list[Candidates], task: stages.Task) -> list[Facts]:
         """The facts of each sentence, at the task's least confidence or above."""
         if task.method not in self._methods:
-            self._methods[task.method] = _paper()
+            self._methods[task.method] = PaperGrounder()
         return self._methods[task.method].ground(sentences, candidates, task)
-
-
-def _paper() -> stages.Grounder:
-    from factwalk.grounder.paper.grounding import PaperGrounder
-
-    return PaperGrounder()

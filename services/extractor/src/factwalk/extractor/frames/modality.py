@@ -91,6 +91,7 @@ def _auxiliary(syntax: Syntax, word: int) -> Iterator[Mark]:
     if syntax.lemmas[word] == "would":
         reported = any(syntax.lemmas[above] in _CUES["reporting"] for above in syntax.ancestors(syntax.heads[verb]))
         hindsight = any(syntax.lemmas[child] in _CUES["hindsight"] for child in syntax.children[verb])
+        hindsight |= syntax.lemmas[verb] == "become" and syntax.deps[verb] in ("relcl", "pcomp")
         if not reported and (hindsight or syntax.lemmas[verb : verb + 2] == ["go", "on"]):
             return
         key = "planned" if reported else key
@@ -177,8 +178,10 @@ def _infinitive(syntax: Syntax, word: int) -> Iterator[Mark]:
     key = _BEFORE_TO.get(syntax.sentence.words[word - 1].lower())
     if syntax.heads[verb] != word - 1:
         key = key or _GOVERNORS.get(syntax.lemmas[word - 1])
-    if key or not any(tag in ("VBD", "VBZ", "VBP", "VBN", "MD") for tag in syntax.tags):
-        yield over_predicate(syntax, verb, key or "planned")
+    if key and word - 1 not in syntax.in_names:
+        yield over_predicate(syntax, verb, key)
+    elif syntax.pos[word - 1] == "PROPN" and not any(tag in ("VBD", "VBZ", "VBP", "MD") for tag in syntax.tags):
+        yield over_predicate(syntax, verb, "planned")
 
 
 def _clause(syntax: Syntax, word: int) -> Iterator[Mark]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
+from factwalk.core.parse import Mention, Sentence
 from factwalk.grounder.learned.naming import Finding
 from factwalk.grounder.learned.rows import implied
-
-from factwalk.core.parse import Mention, Sentence
 
 
 def choose(sentence: Sentence, findings: Iterable[Finding]) -> list[Finding]:

@@ -4,15 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from factwalk.grounder.learned.encoder import Reading
-from factwalk.grounder.learned.rows import RELATED, RELATIONS
-from factwalk.grounder.learned.signatures import read_as
-from factwalk.grounder.learned.votes import share_affiliation, voters
-
 from factwalk.core.candidates import Candidates
 from factwalk.core.kinds import EntityType
 from factwalk.core.parse import Sentence
 from factwalk.core.trained import TrainedRelation
+from factwalk.grounder.learned.encoder import Reading
+from factwalk.grounder.learned.rows import RELATED, RELATIONS
+from factwalk.grounder.learned.votes import share_affiliation, voters
+from factwalk.grounder.signatures import can_be_subject, read_as
 
 HOPELESS = -3.0
 ALIAS = "alias"
@@ -52,8 +51,8 @@ def find_claims(sentence: Sentence, candidates: Candidates, reading: Reading) ->
     for pair, row in sorted({*likely, *votes}):
         relation, (first, second) = RELATIONS[row], ends[pair]
         subject, object_ = sentence.mentions[first], sentence.mentions[second]
-        subject_type = read_as(subject, relation.subject, subject=True)
-        object_type = read_as(object_, relation.object, subject=False)
+        subject_type = read_as(subject, relation.subject) if can_be_subject(subject) else None
+        object_type = read_as(object_, relation.object)
         if subject_type and object_type and (subject.entity != object_.entity or relation.name == ALIAS):
             mistyped = (subject_type != subject.type) + (object_type != object_.type)
             methods = votes.get((pair, row), [])

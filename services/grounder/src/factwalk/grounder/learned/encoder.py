@@ -1,17 +1,16 @@
 """Runs the fine-tuned encoder on ONNX Runtime."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
-from factwalk.grounder.learned.features import Featurizer, Gloss, Inputs
 from numpy.typing import NDArray
 
 from factwalk.core.candidates import Candidates
 from factwalk.core.errors import UnavailableError
 from factwalk.core.parse import Sentence
+from factwalk.grounder.learned.features import Featurizer, Gloss, Inputs
 
 SHIPPED = Path(__file__).with_name("model")
 Reals = NDArray[np.float32]
@@ -44,9 +43,9 @@ class Encoder:
         """Both directions of every pair, from one pass over the sentence."""
         return self._run(self._featurizer.sentence(sentence, candidates))
 
-    def embed(self, glosses: Iterable[Gloss]) -> Reals:
-        """(glosses, width) the unit vector of each."""
-        return np.array([self._run(self._featurizer.gloss(gloss)).meanings[0] for gloss in glosses])
+    def read_gloss(self, gloss: Gloss) -> Reading:
+        """A gloss is read as a sentence with one pair."""
+        return self._run(self._featurizer.gloss(gloss))
 
     def _run(self, inputs: Inputs) -> Reading:
         logits, meanings = self._session.run(None, {name: array[None] for name, array in inputs._asdict().items()})

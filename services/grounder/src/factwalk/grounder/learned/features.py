@@ -1,6 +1,5 @@
 """What the encoder reads: a sentence and its pairs, or a gloss of a relation, as arrays. Training reads the same."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -25,11 +24,7 @@ TYPES = {name: code for code, name in enumerate(ENTITY_TYPES, 1)}
 KINDS = {name: code for code, name in enumerate(get_args(MentionKind), 1)}
 SHAPES = 4
 PIECES_PER_WORD = 4
-GLOSS_WORDS = 60
 NO_TOKEN = -1
-
-_WORD = re.compile(r"\w+|[^\w\s]")
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])|_")
 
 
 class Inputs(NamedTuple):
@@ -52,23 +47,6 @@ class Gloss(NamedTuple):
     words: Sequence[str]
     subject: tuple[int, int]
     object: tuple[int, int]
-
-
-def words_of(text: str) -> list[str]:
-    """Text cut into words and marks."""
-    return _WORD.findall(text)
-
-
-def name_words(name: str) -> list[str]:
-    """`dbo:birthPlace` or `birth_place` as ["birth", "place"]."""
-    return words_of(_CAMEL_CASE.sub(" ", re.sub(r"^\w+:(?=\w)", "", name)).lower())
-
-
-def name_gloss(name: str, description: str = "") -> Gloss:
-    """A relation's name set between its two ends, then what is said of it."""
-    words = ["subject", *name_words(name)[: GLOSS_WORDS // 2], "object"]
-    said = [":", *words_of(_CAMEL_CASE.sub(" ", description).lower())] if description else []
-    return Gloss([*words, *said][:GLOSS_WORDS], (0, 1), (len(words) - 1, len(words)))
 
 
 class Featurizer:

@@ -3,13 +3,6 @@
 from functools import lru_cache
 from pathlib import Path
 
-from factwalk.grounder.learned.choosing import choose
-from factwalk.grounder.learned.claims import ALIAS, find_claims, sigmoid
-from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
-from factwalk.grounder.learned.index import RelationIndex
-from factwalk.grounder.learned.naming import Finding, leave_open, name_by_gloss, name_claims
-from factwalk.grounder.learned.rows import FORMER, UNASSERTED
-from factwalk.grounder.learned.votes import Weights
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from factwalk.core.candidates import Candidates, Frame
@@ -20,6 +13,13 @@ from factwalk.core.result import Qualifiers
 from factwalk.core.schema import Schema
 from factwalk.core.schema_files import resolve
 from factwalk.core.stages import Task
+from factwalk.grounder.learned.choosing import choose
+from factwalk.grounder.learned.claims import ALIAS, find_claims, sigmoid
+from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
+from factwalk.grounder.learned.index import RelationIndex
+from factwalk.grounder.learned.naming import Finding, leave_open, name_by_gloss, name_claim
+from factwalk.grounder.learned.rows import FORMER, UNASSERTED
+from factwalk.grounder.learned.votes import Weights
 
 LEAST_CONFIDENCE = 0.5
 
@@ -60,7 +60,12 @@ class LearnedGrounder:
             for claim in find_claims(sentence, candidates, reading)
         ]
         findings = [
-            *name_claims(sentence, (claim for claim in claims if claim[0] >= least), index),
+            *(
+                found
+                for sure, claim in claims
+                if sure >= least
+                for found in name_claim(sentence, reading, claim, sure, index)
+            ),
             *name_by_gloss(sentence, candidates, reading, index),
             *leave_open(sentence, candidates, reading),
         ]

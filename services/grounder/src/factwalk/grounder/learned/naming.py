@@ -1,21 +1,21 @@
 """Names a sentence's pairs in a schema: by a trained relation, by a gloss, or by their own phrase."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from factwalk.grounder.learned.claims import Claim, directed_ends, sigmoid
-from factwalk.grounder.learned.encoder import Reading
-from factwalk.grounder.learned.index import RelationIndex
-from factwalk.grounder.learned.rows import NO_GLOSS, RELATED, gloss_logits
-from factwalk.grounder.learned.signatures import read_as
-from factwalk.grounder.places import place_kind
 
 from factwalk.core.candidates import Candidates
 from factwalk.core.kinds import ENTITY_TYPES, EntityType
 from factwalk.core.parse import Sentence
 from factwalk.core.schema import RelationType
 from factwalk.core.trained import TrainedRelation
+from factwalk.grounder.learned.claims import Claim, directed_ends, sigmoid
+from factwalk.grounder.learned.encoder import Reading
+from factwalk.grounder.learned.index import Name, RelationIndex
+from factwalk.grounder.learned.rows import NO_GLOSS, RELATED, gloss_logits
+from factwalk.grounder.places import place_kind
+from factwalk.grounder.signatures import can_be_subject
 
 _TYPE_ROWS = {name: row for row, name in enumerate(ENTITY_TYPES)}
 _UNRELATED = -2.5
@@ -34,20 +34,33 @@ class Finding(NamedTuple):
     trained: TrainedRelation | None = None
 
 
-def name_claims(sentence: Sentence, claims: Iterable[tuple[float, Claim]], index: RelationIndex) -> Iterator[Finding]:
-    """The schema's names for trained relations."""
-    for confidence, claim in claims:
-        for relation, reverse in index.trained.get(claim.relation.name, ()):
-            way = -1 if reverse else 1
-            (subject, object_), (subject_type, object_type) = (claim.subject, claim.object)[::way], claim.types[::way]
-            if (
-                subject_type in relation.subject
-                and object_type in relation.object
-                and read_as(sentence.mentions[subject], (), subject=True)
-                and (not relation.place or relation.place == place_kind(sentence, object_))
-            ):
-                methods, types = ["encoder", *claim.methods], (subject_type, object_type)
-                yield Finding(confidence, claim.pair, subject, object_, relation, methods, types, claim.relation)
+def name_claim(
+    sentence: Sentence, reading: Reading, claim: Claim, confidence: float, index: RelationIndex
+) -> Iterator[Finding]:
+    """The schema's names for a trained relation. Of several that were only recognised, the nearest is taken."""
+    names = [name for name in index.names.get(claim.relation.name, ()) if _fits(sentence, claim, name)]
+
+    def nearness(name: Name) -> float:
+        pair = (claim.pair + name.reverse * len(reading.meanings) // 2) % len(reading.meanings)
+        return float(reading.meanings[pair] @ name.vector) + (name.place is not None)
+
+    recognised = sorted((name for name in names if name.vector is not None), key=nearness)
+    for name in [name for name in names if name.vector is None] or recognised[-1:]:
+        ends, types = (claim.subject, claim.object), claim.types
+        if name.reverse:
+            ends, types = ends[::-1], types[::-1]
+        yield Finding(confidence, claim.pair, *ends, name.relation, ["encoder", *claim.methods], types, claim.relation)
+
+
+def _fits(sentence: Sentence, claim: Claim, name: Name) -> bool:
+    way = -1 if name.reverse else 1
+    (subject, object_), types = (claim.subject, claim.object)[::way], claim.types[::way]
+    signature = name.relation.subject, name.relation.object
+    return (
+        all(not allowed or given in allowed for given, allowed in zip(types, signature, strict=True))
+        and can_be_subject(sentence.mentions[subject])
+        and (not name.place or name.place == place_kind(sentence, object_))
+    )
 
 
 def name_by_gloss(
@@ -61,7 +74,7 @@ def name_by_gloss(
     scores = gloss_logits(reading.meanings[rows] @ index.vectors.T, reading.logits[rows, NO_GLOSS])
     for pair, row in zip(rows.tolist(), scores, strict=True):
         subject, object_ = (sentence.mentions[end] for end in ends[pair])
-        if read_as(subject, (), subject=True) and subject.entity != object_.entity:
+        if can_be_subject(subject) and subject.entity != object_.entity:
             fits = index.subjects[_TYPE_ROWS[subject.type]] & index.objects[_TYPE_ROWS[object_.type]]
             best = int(np.where(fits, row, -np.inf).argmax())
             if fits[best]:
@@ -74,5 +87,5 @@ def leave_open(sentence: Sentence, candidates: Candidates, reading: Reading) -> 
     for pair in ((related > _UNRELATED) & candidates.phrase.any(1)).nonzero()[0].tolist():
         first, second = candidates.pairs[pair].tolist()
         subject, object_ = sentence.mentions[first], sentence.mentions[second]
-        if read_as(subject, (), subject=True) and subject.entity != object_.entity:
+        if can_be_subject(subject) and subject.entity != object_.entity:
             yield Finding(sigmoid(related[pair]), pair, first, second, None, ["walk", "encoder"])

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from pathlib import Path
 
-from factwalk.grounder.learned.encoder import Reals
-from factwalk.grounder.learned.rows import AFFILIATION, KINDS_OF_AFFILIATION, ROWS, implied
 from pydantic import BaseModel
 
 from factwalk.core.candidates import Candidates
+from factwalk.grounder.learned.encoder import Reals
+from factwalk.grounder.learned.rows import AFFILIATION, KINDS_OF_AFFILIATION, ROWS, implied
 
 Cell = tuple[int, int]
 """A directed pair and a trained relation, as a place in the encoder's logits."""

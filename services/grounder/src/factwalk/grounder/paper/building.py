@@ -13,14 +13,14 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
-from factwalk.grounder.paper.equations import Array, evenly, type_probabilities
-from factwalk.grounder.paper.index import RelationIndex
-from factwalk.grounder.paper.ontology import Ontology, Types, local_name, read_rdf
-from factwalk.grounder.paper.vectors import Vector, word_vectors, words_of
 from pyoxigraph import Literal, NamedNode
 
 from factwalk.core.errors import BadInputError
 from factwalk.core.kinds import ENTITY_TYPES
+from factwalk.grounder.paper.equations import Array, evenly, type_probabilities
+from factwalk.grounder.paper.index import RelationIndex
+from factwalk.grounder.paper.ontology import Ontology, Types, local_name, read_rdf
+from factwalk.grounder.paper.vectors import Vector, word_vectors, words_of
 
 SAMPLE = 1000
 """Triples of a relation that estimate Eq. 11, to within about 0.03."""

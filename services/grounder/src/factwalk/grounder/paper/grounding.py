@@ -4,17 +4,18 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from factwalk.grounder.paper.index import SHIPPED, RelationIndex
-from factwalk.grounder.paper.relations import Ends, Relations, Representation
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from factwalk import gazetteer
 from factwalk.core.candidates import Candidates, Frame
 from factwalk.core.facts import Facts, Statement, context_of, phrase_of
-from factwalk.core.parse import Mention, Sentence
+from factwalk.core.parse import Sentence
 from factwalk.core.schema import Schema
 from factwalk.core.schema_files import resolve
 from factwalk.core.stages import Task
+from factwalk.grounder.paper.index import SHIPPED, RelationIndex
+from factwalk.grounder.paper.relations import Ends, Relations, Representation
+from factwalk.grounder.places import place_kind
+from factwalk.grounder.signatures import can_be_subject
 
 _LEAST_CONFIDENCE = 0.001
 
@@ -49,21 +50,21 @@ class PaperGrounder:
 
 def _statement(sentence: Sentence, candidates: Candidates, row: int, relations: Relations) -> Statement | None:
     first, second = candidates.pairs[row].tolist()
-    if not _can_be_subject(sentence.mentions[first]):
+    if not can_be_subject(sentence.mentions[first]):
         first, second = second, first
     subject, object_ = sentence.mentions[first], sentence.mentions[second]
-    if not _can_be_subject(subject) or subject.entity == object_.entity:
+    if not can_be_subject(subject) or subject.entity == object_.entity:
         return None
     tokens = candidates.weights[row].nonzero()[0]
     weights, phrase = candidates.weights[row, tokens], phrase_of(sentence, candidates, row)
-    ends = Ends(subject.type, object_.type, _place(object_) if relations.has_places else None)
+    ends = Ends(subject.type, object_.type, place_kind(sentence, second) if relations.has_places else None)
     relation, score = relations.ground(ends, [sentence.words[token] for token in tokens], weights)
     if not phrase:
         if not len(tokens):
             return None
         # No phrase reads in the roles' order. The heaviest context words stand in, and read in the text's order.
         phrase = " ".join(sentence.words[token] for token in tokens[np.isclose(weights, weights.max())])
-        if relation is None and second < first and _can_be_subject(object_):
+        if relation is None and second < first and can_be_subject(object_):
             first, second = second, first
     # An open relation is its own context, so of Eq. 9 only the weight is left.
     confidence = score if relation else float(weights.max(initial=0)) ** 2
@@ -77,13 +78,3 @@ def _statement(sentence: Sentence, candidates: Candidates, row: int, relations: 
         methods=["walk"],
         frame=candidates.frames.get(row, Frame()),
     )
-
-
-def _can_be_subject(mention: Mention) -> bool:
-    return mention.kind not in ("literal", "term")
-
-
-def _place(mention: Mention) -> str | None:
-    """Section 4.2: the gazetteer tells cities, states and countries apart."""
-    found = gazetteer.places(mention.value or mention.name) if mention.type == "GPE" else ()
-    return found[0].kind if found else None

@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
+
+from factwalk.core.kinds import ENTITY_TYPES, EntityType
+from factwalk.core.schema import RelationType, Schema
 from factwalk.grounder.paper import equations
 from factwalk.grounder.paper.equations import Array
 from factwalk.grounder.paper.index import RelationIndex
 from factwalk.grounder.paper.vectors import name_words, word_vectors
-
-from factwalk.core.kinds import ENTITY_TYPES, EntityType
-from factwalk.core.schema import RelationType, Schema
 
 Representation = Literal["triples", "names", "both"]
 """The three rows of the paper's Table 4."""
