@@ -26,17 +26,20 @@ UNLABELLED, BESIDE_A_LABEL = 0.01, 0.1
 NOT_MODEL_LABELLED = ("contains", "notable_work", "jurisdiction")
 MOST_PAIRS, MOST_UNLABELLED_PAIRS = 48, 8
 
+Cells = tuple[tuple[int, int], ...]
+"""Each is (direction, pair), and direction 1 reads the pair backwards."""
+
 
 @dataclass
 class Targets:
-    """Cells are (direction, pair), and direction 1 reads the pair backwards."""
+    """One sentence's inputs and what they should score."""
 
     inputs: Inputs
     negatives: np.ndarray
     """(2, pairs, rows) the weight with which each score is pushed down."""
-    positives: dict[tuple[int, tuple[tuple[int, int], ...]], float] = field(default_factory=dict)
+    positives: dict[tuple[int, Cells], float] = field(default_factory=dict)
     """The weight with which the best of some cells is pushed up in a row."""
-    named: list[tuple[str, tuple[tuple[int, int], ...]]] = field(default_factory=list)
+    named: list[tuple[str, Cells]] = field(default_factory=list)
     """Each relation's name and cells, for training glosses."""
     complete: bool = False
 
@@ -74,7 +77,7 @@ def targets(sample: Sample, inputs: Inputs, rng: random.Random) -> Targets:
     return result
 
 
-def _deny(result: Targets, label: Label, cells: tuple[tuple[int, int], ...]) -> None:
+def _deny(result: Targets, label: Label, cells: Cells) -> None:
     """A label says something against the pair's other relations, and much against its own reverse."""
     row = ROWS.get(label.fact.relation)
     for way, pair in cells if label.sure else ():
@@ -85,9 +88,9 @@ def _deny(result: Targets, label: Label, cells: tuple[tuple[int, int], ...]) -> 
             result.negatives[1 - way if label.fact.true else way, pair, row] = 1
 
 
-def _teach(result: Targets, label: Label, cells: tuple[tuple[int, int], ...], region: Region) -> None:
+def _teach(result: Targets, label: Label, cells: Cells, region: Region) -> None:
     fact, weight = label.fact, float(label.sure)
-    backwards = tuple((1 - way, pair) for way, pair in cells)
+    backwards = _backwards(cells)
     relations = implied(fact.relation) if fact.relation in ROWS else ()
     for name, reverse in relations:
         if fact.gold or name not in region.gold:
@@ -100,16 +103,24 @@ def _teach(result: Targets, label: Label, cells: tuple[tuple[int, int], ...], re
     if label.sure and not fact.gold:
         result.named.append((fact.relation, cells))
     if result.complete and not fact.gold and fact.evidence is None:
-        lasts = bool(relations) and trained_relations()[fact.relation].time == "period"
-        for flag, holds in [(UNASSERTED, fact.unasserted), *[(FORMER, fact.former)] * lasts]:
-            if holds:
-                _raise(result, flag, cells, 1)
-                _raise(result, flag, backwards, 1)
-            elif (flag, tuple(sorted(cells))) not in result.positives:
-                result.negatives[:, [pair for _, pair in cells], flag] = 0.5
+        _teach_flag(result, UNASSERTED, fact.unasserted, cells)
+        if relations and trained_relations()[fact.relation].time == "period":
+            _teach_flag(result, FORMER, fact.former, cells)
 
 
-def _raise(result: Targets, row: int, cells: tuple[tuple[int, int], ...], weight: float) -> None:
+def _teach_flag(result: Targets, flag: int, holds: bool, cells: Cells) -> None:
+    if holds:
+        _raise(result, flag, cells, 1)
+        _raise(result, flag, _backwards(cells), 1)
+    elif (flag, tuple(sorted(cells))) not in result.positives:
+        result.negatives[:, [pair for _, pair in cells], flag] = 0.5
+
+
+def _backwards(cells: Cells) -> Cells:
+    return tuple((1 - way, pair) for way, pair in cells)
+
+
+def _raise(result: Targets, row: int, cells: Cells, weight: float) -> None:
     for way, pair in cells:
         result.negatives[way, pair, row] = 0
     if weight:

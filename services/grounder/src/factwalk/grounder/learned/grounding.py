@@ -15,6 +15,7 @@ from factwalk.core.schema_files import resolve
 from factwalk.core.stages import Task
 from factwalk.grounder.learned.choosing import choose
 from factwalk.grounder.learned.claims import ALIAS, find_claims, sigmoid
+from factwalk.grounder.learned.embedding import embed_schema
 from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
 from factwalk.grounder.learned.index import RelationIndex
 from factwalk.grounder.learned.naming import Finding, leave_open, name_by_gloss, name_claim
@@ -49,26 +50,18 @@ class LearnedGrounder:
         ]
 
     def _build_index(self, target: str | Schema) -> RelationIndex:
-        return RelationIndex(resolve(target), self.encoder)
+        schema = resolve(target)
+        return RelationIndex(schema, embed_schema(schema, self.encoder))
 
     def _facts(
         self, sentence: Sentence, candidates: Candidates, index: RelationIndex, least: float, all_modes: bool
     ) -> Facts:
         reading = self.encoder.read(sentence, candidates)
-        claims = [
-            (sigmoid(self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped)), claim)
-            for claim in find_claims(sentence, candidates, reading)
-        ]
-        findings = [
-            *(
-                found
-                for sure, claim in claims
-                if sure >= least
-                for found in name_claim(sentence, reading, claim, sure, index)
-            ),
-            *name_by_gloss(sentence, candidates, reading, index),
-            *leave_open(sentence, candidates, reading),
-        ]
+        findings = [*name_by_gloss(sentence, candidates, reading, index), *leave_open(sentence, candidates, reading)]
+        for claim in find_claims(sentence, candidates, reading):
+            confidence = sigmoid(self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped))
+            if confidence >= least:
+                findings += name_claim(sentence, reading, claim, confidence, index)
         chosen = choose(sentence, (finding for finding in findings if finding.confidence >= least))
         stated = [(finding, _statement(sentence, candidates, reading, finding)) for finding in chosen]
         return Facts(

@@ -38,7 +38,7 @@ class Weights(BaseModel):
 
 
 def share_affiliation(logits: Reals) -> None:
-    """Affiliation has more labels than its kinds, so it is averaged into the likeliest kind, and is no answer itself."""
+    """Affiliation has more labels than its kinds, so it is averaged into the likeliest one. It is no answer itself."""
     for pair in (logits[:, AFFILIATION] > -4).nonzero()[0].tolist():
         kind = _KINDS[logits[pair, _KINDS].argmax()]
         logits[pair, kind] += 0.6 * (logits[pair, AFFILIATION] - logits[pair, kind])

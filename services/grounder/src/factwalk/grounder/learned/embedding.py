@@ -1,0 +1,59 @@
+"""All that the encoder makes of a schema, as plain arrays that a cache can hold."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factwalk.core.schema import RelationType, Schema
+from factwalk.core.schema_files import BUILT_IN
+from factwalk.grounder.learned.encoder import Encoder, Reals
+from factwalk.grounder.learned.glosses import example_gloss, name_gloss
+from factwalk.grounder.learned.rows import RELATED, RELATIONS, ROWS, implied
+from factwalk.grounder.learned.synonyms import plain, synonyms
+
+MOST_ALIASES = 4
+KNOWN_NAME = 4.0
+"""What it adds to the odds of meaning a trained relation, to bear one of its usual names."""
+
+
+def described(schema: Schema) -> list[RelationType]:
+    """The relations that the schema maps to no trained one."""
+    return [relation for relation in schema.relations if relation.offered and not relation.same_as]
+
+
+def embed_schema(schema: Schema, encoder: Encoder) -> dict[str, NDArray[Any]]:
+    """A unit vector for each described relation, and the trained relations that some of them turn out to mean.
+
+    A row of `recognised` holds a described relation's number, a trained relation's, and 1 if one reverses the other.
+    """
+    embedded = [_embed(relation, encoder, schema.name in BUILT_IN) for relation in described(schema)]
+    recognised = [(number, *meant) for number, (_, found) in enumerate(embedded) for meant in found]
+    return {
+        "vectors": np.array([vector for vector, _ in embedded], np.float32),
+        "recognised": np.array(recognised, np.int32).reshape(-1, 3),
+    }
+
+
+def _embed(relation: RelationType, encoder: Encoder, mapped: bool) -> tuple[Reals, list[tuple[int, bool]]]:
+    """A schema that is `mapped` has already said which of its relations are trained ones."""
+    aliases = relation.aliases[:MOST_ALIASES]
+    name = aliases[0] if mapped and aliases else relation.name
+    said = encoder.read_gloss(name_gloss(name, relation.description))
+    named = [encoder.read_gloss(name_gloss(each)) for each in dict.fromkeys((name, *aliases))]
+    examples = [encoder.read_gloss(example_gloss(example)) for example in relation.examples]
+    total: Reals = np.sum([reading.meanings[0] for reading in (said, *named, *examples)], 0)
+    meant = [] if mapped else _recognise(name, said.logits, [example.logits for example in examples])
+    return total / np.linalg.norm(total), meant
+
+
+def _recognise(name: str, said: Reals, examples: list[Reals]) -> list[tuple[int, bool]]:
+    """The trained relations that a custom one means. Examples may be narrower or wider, so they only show the way."""
+    odds = said[:, :RELATED].copy()
+    for trained, reverse in synonyms().get(plain(name), ()):
+        odds[int(reverse), ROWS[trained]] += KNOWN_NAME
+    ways = np.sum(examples, 0) if examples else odds
+    return [
+        (row, bool(ways[1, row] > ways[0, row]) and (RELATIONS[row].name, True) not in implied(RELATIONS[row].name))
+        for row in (odds.max(0) > 1).nonzero()[0].tolist()
+    ]
