@@ -19,7 +19,6 @@ from factwalk.kb.known_entities import INDEX, ROUTES, place_key
 from factwalk.kb.lexicon import fields_of
 from factwalk.kb.linking import lies_in, read_description
 from factwalk.kb.names import content_words, name_key
-from factwalk.kb.places import geonames_links
 from factwalk.kb.reference import Entry, routes_to, type_of
 from factwalk.kb.transaction import dump
 
@@ -120,9 +119,7 @@ def build(source: Path, target: Path) -> int:
             if route != "text" or entry.popularity >= WELL_KNOWN
         ]
         if place:
-            keys.append(
-                (place_key(geonames_links(place), place.name, [p.name for p in gazetteer.containers(place)]), number, 0)
-            )
+            keys.append((place_key(place), number, 0))
     people = (name_key(entry.name).split() for entry in entries if entry.type == "PERSON")
     parts = Counter(word for words in people if len(words) > 1 for word in {words[0], words[-1]})
     target.unlink(missing_ok=True)

@@ -53,9 +53,8 @@ def score_links(names: Sequence[Name], held: set[str], errors: bool) -> None:
         counts.update(held=name.label in held)
         if errors and not right and (ours or name.label in held):
             seen = name.entity and (name.entity.name, name.entity.type, name.entity.within, name.entity.roles)
-            print(
-                f"  {name.words!r} is {name.label[len(WIKIDATA) :] or '-'}, not {ours[len(WIKIDATA) :] or 'NIL'}: {seen}"
-            )
+            true, guess = (link.removeprefix(WIKIDATA) or "NIL" for link in (name.label, ours))
+            print(f"  {name.words!r} is {true}, not {guess}: {seen}")
     right, linked = counts["right"], counts["linked"]
     print(f"Links: precision {right / linked:.3f} of {linked} names that have a label", end=", ")
     print(

@@ -16,7 +16,31 @@ from lab.evaluation.files import read_lines, read_text
 from lab.evaluation.redocred import labelled
 from lab.evaluation.scores import Offsets, shared
 
-PRONOUNS = frozenset(["he", "him", "his", "she", "her", "it", "its", "they", "their", "them", "i", "my", "me", "we", "our", "us", "who", "whose", "which", "where", "that"])
+PRONOUNS = frozenset(
+    [
+        "he",
+        "him",
+        "his",
+        "she",
+        "her",
+        "it",
+        "its",
+        "they",
+        "their",
+        "them",
+        "i",
+        "my",
+        "me",
+        "we",
+        "our",
+        "us",
+        "who",
+        "whose",
+        "which",
+        "where",
+        "that",
+    ]
+)
 
 
 class Labelled(NamedTuple):

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from factwalk.parser import Parser
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
@@ -19,6 +18,7 @@ from factwalk.kb import known_entities, linking
 from factwalk.kb.linking import Features, Reading
 from factwalk.kb.names import name_key
 from factwalk.kb.views import Extraction
+from factwalk.parser import Parser
 from lab.evaluation.parses import CachedParser
 from lab.kb.labelled_links import Labelled, aligned, entities_only, knowledgenet
 

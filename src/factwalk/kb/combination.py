@@ -84,13 +84,15 @@ def _qualifiers(each: Sequence[Mapping[str, Any]], periods: Sequence[Period]) ->
     return merged
 
 
-def confidence_of(confidences: Iterable[float], rule: str | None) -> float:
+def confidence_of(confidences: Iterable[float], own: Combined) -> float:
     """The chance that any of independent sources is right. No number of them makes a rule surer than it is."""
     first, *others = confidences
     if not others:
         return first
+    if own.rule and not own.premises:
+        return max(first, *others)
     doubt = (1 - first) * math.prod(1 - confidence for confidence in others)
-    return max(first, *others, round(min(1 - doubt, SUREST, RULE_CONFIDENCE.get(rule or "", 1)), 4))
+    return max(first, *others, round(min(1 - doubt, SUREST, RULE_CONFIDENCE.get(own.rule or "", 1)), 4))
 
 
 @dataclass(slots=True)

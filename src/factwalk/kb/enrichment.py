@@ -7,7 +7,7 @@ from factwalk.core.stages import Task
 from factwalk.kb.context import roles
 from factwalk.kb.inference import infer
 from factwalk.kb.linking import link_known_entities
-from factwalk.kb.places import Whereabouts, geonames_links, locate
+from factwalk.kb.places import Whereabouts, links_of, locate
 from factwalk.kb.plausibility import plausible
 from factwalk.kb.rules import LEAST_CONFIDENCE
 from factwalk.kb.vocabulary import vocabulary_of
@@ -15,17 +15,18 @@ from factwalk.kb.vocabulary import vocabulary_of
 
 def enrich(document: Document, parse: Parse, result: Result, task: Task) -> Result:
     """The result, changed in place. The paper's method is a baseline, so its relations stay as they are."""
-    whereabouts = describe(document, parse, result)
+    whereabouts, vocabulary = describe(document, parse, result), vocabulary_of(task.target)
     if task.method != "paper":
-        vocabulary = vocabulary_of(task.target)
         result.relations = plausible(result.relations, vocabulary, document.date)
-        infer(result, vocabulary, whereabouts, LEAST_CONFIDENCE if task.min_confidence is None else task.min_confidence)
-    link_known_entities(document, result)
+    entries = link_known_entities(document, result)
+    if task.method != "paper":
+        least = LEAST_CONFIDENCE if task.min_confidence is None else task.min_confidence
+        infer(result, vocabulary, whereabouts, entries, least)
     return result
 
 
 def describe(document: Document, parse: Parse, result: Result) -> dict[str, Whereabouts]:
-    """Gives each entity its roles and, if it is a place, its level, containers and link to GeoNames."""
+    """Gives each entity its roles and, if it is a place, its level, containers and links."""
     whereabouts, described = locate(result.entities, document.text), roles(parse)
     for entity in result.entities:
         if entity.id in described:
@@ -33,5 +34,5 @@ def describe(document: Document, parse: Parse, result: Result) -> dict[str, Wher
         if where := whereabouts.get(entity.id):
             entity.place = where.place.kind if where.place else None
             entity.within = [outer.name for outer in where.within]
-            entity.links = geonames_links(where.place)
+            entity.links = links_of(where.place)
     return whereabouts

@@ -134,7 +134,7 @@ def _alone(key: str, ends: tuple[str, str], own: Combined, support: int) -> Fact
         scope = (form.single, ends[form.single == "object"]) if form.single else (ends[0], form.path[0])
         slot = content_id("s", form.schema, form.relation, *scope)
     vias = (ends[0], None if form.literal else ends[1]) if form.premise and own.stated else (None, None)
-    confidence, held = confidence_of(own.sources.values(), own.rule), dump(own.periods) if own.periods else ""
+    confidence, held = confidence_of(own.sources.values(), own), dump(own.periods) if own.periods else ""
     names = keyed(form.schema), relation_key(form.relation)
     return Fact(key, *names, *ends, slot, *vias, standing, None, confidence, support, dump(own), held)
 
@@ -163,7 +163,7 @@ def _contender(row: Fact, own: Combined) -> Contender:
 
 def _after_contest(row: Fact, fact: Contender) -> Fact:
     own = fact.combined
-    confidence, held = confidence_of((fact.sources or own.sources).values(), own.rule), fact.held or own.periods
+    confidence, held = confidence_of((fact.sources or own.sources).values(), own), fact.held or own.periods
     return row._replace(
         standing=fact.standing, absorber=fact.absorber, confidence=confidence, held=dump(held) if held else ""
     )

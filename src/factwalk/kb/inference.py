@@ -7,20 +7,27 @@ from itertools import product
 from factwalk.core.ids import content_id
 from factwalk.core.result import Argument, Entity, Evidence, Inference, Qualifiers, Relation, Result
 from factwalk.gazetteer import Place
-from factwalk.kb.places import Whereabouts, geonames_links, known
-from factwalk.kb.rules import MOST_PAIRS, RULES, UNQUALIFIED, Conclusion, Step
+from factwalk.kb.places import Whereabouts, known, links_of
+from factwalk.kb.reference import Entry
+from factwalk.kb.rules import COUNTRY_OF, MOST_PAIRS, RULES, UNQUALIFIED, Conclusion, Step
+from factwalk.kb.setting import country_of, likely_in, setting_of
 from factwalk.kb.vocabulary import Vocabulary
 
 ROUNDS = 3
-INVERSE, GAZETTEER, WIDER_PLACE = "inverse", "gazetteer", "city-state-country"
+INVERSE, GAZETTEER, WIDER_PLACE, SETTING = "inverse", "gazetteer", "city-state-country", "setting"
 
 
-def infer(result: Result, vocabulary: Vocabulary, whereabouts: dict[str, Whereabouts], least: float) -> None:
+def infer(
+    result: Result, vocabulary: Vocabulary, whereabouts: dict[str, Whereabouts], entries: dict[str, Entry], least: float
+) -> None:
     """Adds the inferred relations to a result, and the places that only the gazetteer supplies."""
     if result.relations:
         reasoner = _Reasoner(result, vocabulary, whereabouts, least)
         reasoner.widen_places()
         reasoner.consult_gazetteer()
+        reasoner.apply_rules()
+        reasoner.consult_descriptions(entries)
+        reasoner.assume_setting()
         reasoner.apply_rules()
         reasoner.invert()
 
@@ -29,13 +36,17 @@ class _Reasoner:
     def __init__(self, result: Result, vocabulary: Vocabulary, where: dict[str, Whereabouts], least: float) -> None:
         self.result, self.vocabulary, self.whereabouts, self.least = result, vocabulary, where, least
         self.stated = list(result.relations)
-        self.levels: dict[str | None, str] = {key: w.place.kind for key, w in where.items() if w.place}
+        self.setting = setting_of(result.entities, where)
+        self.levels: dict[str | None, list[str]] = {
+            key: [w.place.kind] + ["setting"] * (w.place in self.setting[-1:]) for key, w in where.items() if w.place
+        }
         self.named = [entity for entity in result.entities if entity.id in where]
         self.by_place: dict[Place | None, list[Entity]] = defaultdict(list)
         for entity in sorted(self.named, key=lambda entity: entity.value is not None):
             self.by_place[where[entity.id].place].append(entity)
         self.keys: set[tuple[str | None, ...]] = set()
         self.steps: dict[str, dict[str | None, list[Step]]] = defaultdict(lambda: defaultdict(list))
+        self.meant: set[tuple[str | None, str]] = set()
         self.fresh: set[str] = set()
         for relation in self.stated:
             self._note(relation)
@@ -65,6 +76,27 @@ class _Reasoner:
                 if wanted and self.vocabulary.name_for(meaning, entity.type, "GPE"):
                     inner, container = _argument(entity), _argument(self._entities(outer)[0])
                     self._accept(Conclusion(inner, meaning, container, where.confidence, UNQUALIFIED, GAZETTEER, []))
+
+    def consult_descriptions(self, entries: dict[str, Entry]) -> None:
+        """The country that an entity's name or description gives, if the text names it and has given no other."""
+        named = {p.name: each[0] for p, each in self.by_place.items() if each and p and p.kind == "country"}
+        for entity in self.result.entities if named else ():
+            hint = None if entity.id in self.whereabouts else country_of(entity, entries.get(entity.id))
+            if hint and hint[0] in named and named[hint[0]].mentions:
+                meaning, confidence = COUNTRY_OF["relation"][entity.type], COUNTRY_OF["confidence"][hint[1]]
+                if (entity.id, meaning) not in self.meant:
+                    ends = _argument(entity), meaning, _argument(named[hint[0]])
+                    self._accept(Conclusion(*ends, confidence, UNQUALIFIED, f"country-in-{hint[1]}", []))
+
+    def assume_setting(self) -> None:
+        """What the text, the gazetteer and the rules leave unplaced is likely to be where the document is set."""
+        for place in self.setting:
+            meaning = "country" if place.kind == "country" else "located_in"
+            outer = next((entity for entity in self.by_place.get(place, ()) if entity.mentions), None)
+            placed = {*self.whereabouts, *self.steps.get("country", ()), *self.steps.get(meaning, ())}
+            for entity, confidence in likely_in(place, self.result.entities, placed) if outer else ():
+                ends = _argument(entity), meaning, _argument(self._entities(place)[0])
+                self._accept(Conclusion(*ends, confidence, UNQUALIFIED, SETTING, []))
 
     def apply_rules(self) -> None:
         """Round by round, the surest conclusion first, so that each relation has its shortest and best reason."""
@@ -104,7 +136,8 @@ class _Reasoner:
 
     def _accept(self, conclusion: Conclusion) -> None:
         subject, object_ = conclusion.subject, conclusion.object
-        named = self.vocabulary.name_for(conclusion.meaning, subject.type, object_.type, self.levels.get(object_.id))
+        level = next(iter(self.levels.get(object_.id, ())), None)
+        named = self.vocabulary.name_for(conclusion.meaning, subject.type, object_.type, level)
         if named and conclusion.confidence >= self.least and not self._absurd(conclusion):
             why = Inference(rule=conclusion.rule, premises=conclusion.premises)
             ends = (object_, subject) if named[1] else (subject, object_)
@@ -149,6 +182,7 @@ class _Reasoner:
         if meaning := self.vocabulary.meaning(relation.relation, subject.type, object_.type):
             step = Step(subject, object_, relation.id, relation.confidence, relation.qualifiers, relation.evidence)
             self.fresh.add(relation.id)
+            self.meant.add((subject.id, meaning))
             for reading, directed in step.readings(meaning):
                 self.steps[reading][directed.source.id].append(directed)
 
@@ -164,13 +198,13 @@ class _Reasoner:
                 name=place.name,
                 type="GPE",
                 value=None,
-                links=geonames_links(place),
+                links=links_of(place),
                 place=place.kind,
                 within=[outer.name for outer in where.within],
             )
             self.result.entities.append(entity)
             self.by_place[place].append(entity)
-            self.whereabouts[entity.id], self.levels[entity.id] = where, place.kind
+            self.whereabouts[entity.id], self.levels[entity.id] = where, [place.kind]
         return self.by_place[place]
 
 

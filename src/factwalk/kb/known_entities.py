@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from factwalk.gazetteer import Place
 from factwalk.kb.names import name_key
 from factwalk.kb.reference import Entry, Route
 
@@ -43,9 +44,9 @@ def _entry(number: int, name: str, kind: Any, description: str, popularity: int,
     return Entry(links, name, (), kind, description, popularity / 100)
 
 
-def place_key(links: list[str], name: str, within: list[str]) -> str:
+def place_key(place: Place) -> str:
     """The key under which the index has a place of the gazetteer."""
-    return "@" + (links[0].removeprefix(GEONAMES) if links else name_key(" ".join([name, *within])))
+    return f"@{place.geonames_id}/" if place.geonames_id else "@" + name_key(f"{place.name} {place.country or ''}")
 
 
 @lru_cache(maxsize=1 << 13)

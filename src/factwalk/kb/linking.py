@@ -193,14 +193,14 @@ class Reading:
             same_year=any(int(year) in self.years.get(entity.id, ()) for year in _YEAR.findall(entry.description)),
         )
 
-    def link(self, entity: Entity, find: Finder, own: bool = False) -> Sequence[str]:
-        """The links of the best candidate, or none: NIL. `own` says that the candidates are the user's."""
+    def link(self, entity: Entity, find: Finder, own: bool = False) -> Entry | None:
+        """The best candidate, or None: NIL. `own` says that the candidates are the user's."""
         choices = self.choices(entity, find)
         odds = [
             math.exp(sum(w * value for w, value in zip(weights(), features, strict=True))) for _, features in choices
         ]
         best = max(odds, default=0)
-        return choices[odds.index(best)][0].links if best >= THRESHOLD * ((OWN_NIL if own else 1) + sum(odds)) else ()
+        return choices[odds.index(best)][0] if best >= THRESHOLD * ((OWN_NIL if own else 1) + sum(odds)) else None
 
 
 def _region(place: Entity) -> tuple[str, ...]:
@@ -222,13 +222,10 @@ def commonness(parts: list[str]) -> float:
     return math.log(last) * math.log(first) / 30
 
 
-def link_known_entities(document: Document, result: Result) -> None:
-    """Links a result's entities to Wikidata and DBpedia. The gazetteer has already said which place a place is."""
-    reading = Reading(document, result)
+def link_known_entities(document: Document, result: Result) -> dict[str, Entry]:
+    """Links a result's entities to Wikidata and DBpedia, and returns their entries. Places have their links already."""
+    reading, entries = Reading(document, result), {}
     for entity in result.entities:
-        if entity.place:
-            key = known_entities.place_key(entity.links, entity.value or entity.name, entity.within)
-            found = [link for entry, _ in known_entities.candidates(key) for link in entry.links]
-        else:
-            found = list(reading.link(entity, known_entities.candidates))
-        entity.links = list(dict.fromkeys(entity.links + found))
+        if not entity.place and (entry := reading.link(entity, known_entities.candidates)):
+            entity.links, entries[entity.id] = list(entry.links), entry
+    return entries

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from factwalk import gazetteer
 from factwalk.core.result import Entity
 from factwalk.gazetteer import Place
-from factwalk.kb.known_entities import GEONAMES
+from factwalk.kb import known_entities
 
 SURE = 0.8
 UNLISTED = 4000
@@ -29,9 +29,14 @@ class Whereabouts(NamedTuple):
     confidence: float
 
 
-def geonames_links(place: Place | None) -> list[str]:
-    """A place's address at GeoNames, if it has one."""
-    return [f"{GEONAMES}{place.geonames_id}/"] if place and place.geonames_id else []
+def links_of(place: Place | None) -> list[str]:
+    """A place's addresses at GeoNames, Wikidata and DBpedia, as far as they are known."""
+    if place is None:
+        return []
+    known_links = [
+        link for entry, _ in known_entities.candidates(known_entities.place_key(place)) for link in entry.links
+    ]
+    return known_links or [f"{known_entities.GEONAMES}{place.geonames_id}/"] * bool(place.geonames_id)
 
 
 def locate(entities: Sequence[Entity], text: str) -> dict[str, Whereabouts]:

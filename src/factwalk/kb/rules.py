@@ -20,6 +20,7 @@ UNQUALIFIED = Qualifiers()
 
 _FILE = tomllib.loads(files("factwalk.kb").joinpath("rules.toml").read_text("utf-8"))
 BOUNDS: dict[str, list[float]] = _FILE["bounds"]
+SETTING, COUNTRY_OF = _FILE["setting"], _FILE["country_of"]
 LIFESPANS: list[tuple[str, str, int]] = [tuple(span) for span in _FILE["lifespans"].values()]
 
 
@@ -71,11 +72,11 @@ class Rule(NamedTuple):
     compute: Callable[[Step, Step], Ends | None] | None
     across: bool
 
-    def conclude(self, steps: Sequence[Step], levels: Mapping[str | None, str]) -> Conclusion | None:
+    def conclude(self, steps: Sequence[Step], levels: Mapping[str | None, Sequence[str]]) -> Conclusion | None:
         """The conclusion from one step, or from two that meet."""
         first, last = steps[0], steps[-1]
         for end, kinds in zip((first.source, first.target, last.target), self.kinds, strict=True):
-            if kinds and end.type not in kinds and levels.get(end.id) not in kinds:
+            if kinds and end.type not in kinds and kinds.isdisjoint(levels.get(end.id, ())):
                 return None
         ends = self.compute(first, last) if self.compute else (first.source, last.target, 1.0)
         qualifiers = self._qualifiers(steps)

@@ -86,9 +86,8 @@ def link(tx: Transaction, extractions: Sequence[Extraction]) -> None:
     entities = [(reading, entity) for reading in readings for entity in reading.result.entities]
     found = _candidates(tx, {key for reading, entity in entities for keys in reading.keys(entity) for key in keys})
     for reading, entity in entities:
-        entity.links = list(
-            dict.fromkeys([*reading.link(entity, lambda key: found.get(key, ()), own=True), *entity.links])
-        )
+        if entry := reading.link(entity, lambda key: found.get(key, ()), own=True):
+            entity.links = list(dict.fromkeys([*entry.links, *entity.links]))
 
 
 def with_known_names(tx: Transaction, documents: Sequence[Document]) -> list[Document]:

@@ -1,4 +1,4 @@
-"""The TAC KBP 2016 Cold Start format. Its offsets are inclusive, and each assertion must be attested in one document."""
+"""The TAC KBP 2016 Cold Start format. Offsets are inclusive, and each assertion must be attested in one document."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,7 @@ from factwalk.kb.exports.rows import BATCH
 from factwalk.kb.known_entities import DBPEDIA, GEONAMES, WIKIDATA
 from factwalk.kb.ledger import read_documents
 from factwalk.kb.paging import scan
-from factwalk.kb.places import geonames_links
+from factwalk.kb.places import links_of
 from factwalk.kb.presentation import present
 from factwalk.kb.relation_queries import selected
 from factwalk.kb.tables import documents, entities, facts, signatures
@@ -140,7 +140,7 @@ class _Writer:
         if end.type != "GPE" or not end.id:
             return None
         links, places = set(read_clusters(self.tx, [end.id])[end.id].links), gazetteer.places(end.name)
-        return next((p.kind for p in sorted(places, key=lambda p: links.isdisjoint(geonames_links(p)))), "city")
+        return next((p.kind for p in sorted(places, key=lambda p: links.isdisjoint(links_of(p)))), "city")
 
     def _filler(self, relation: CombinedRelation, slot: RelationType) -> Filler | None:
         is_entity = set(slot.object) <= TYPES.keys()
