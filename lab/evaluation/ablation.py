@@ -4,7 +4,6 @@ from typing import get_args
 
 from factwalk.grounder.paper.grounding import PaperGrounder
 from factwalk.grounder.paper.relations import Representation
-
 from lab.evaluation import knowledgenet
 from lab.evaluation.bench import bench_for, options
 

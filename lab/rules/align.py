@@ -11,11 +11,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
+
 from factwalk.extractor import pair_batch
 from factwalk.extractor.votes.alignment import NONE, Phrase, phrases_of, possible
 from factwalk.extractor.words import data_file
-from scipy.sparse import csr_array
-
 from lab.rules.review import SOURCES, Reviewed, arguments, load
 from lab.training.passages import EVERY
 

@@ -12,13 +12,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from factwalk.core.trained import trained_relations
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.votes.links import Links
 from factwalk.extractor.votes.paths import paths_from
 from factwalk.extractor.votes.rules import is_demonym
 from factwalk.extractor.words import data_file
-
-from factwalk.core.trained import trained_relations
 from lab.rules.review import SOURCES, Reviewed, arguments, load
 from lab.training.targets import implied
 

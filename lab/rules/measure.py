@@ -9,12 +9,11 @@ by that much. The labels of modality and of `former` are model-labelled.
 import time
 from collections import Counter, defaultdict
 
-from factwalk.extractor import Extractor
-
 from factwalk.core.candidates import Candidates, Frame
 from factwalk.core.parse import Sentence
 from factwalk.core.stages import Task
 from factwalk.core.trained import trained_relations
+from factwalk.extractor import Extractor
 from lab.rules.review import Reviewed, arguments, load
 from lab.training.passages import EVERY
 from lab.training.targets import implied

@@ -21,7 +21,7 @@ def arguments(description: str, sources: tuple[str, ...] = COMPLETE) -> argparse
     """The options that all commands here take."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
-    parser.add_argument("--work", type=Path, default=Path("build/training"), help="where parses are kept")
+    parser.add_argument("--work", type=Path, default=Path("work/encoder"), help="where parses are kept")
     parser.add_argument("--sources", nargs="+", default=sources, help="the training sets to read")
     return parser
 

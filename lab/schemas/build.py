@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from factwalk.grounder.paper.ontology import Ontology, read_rdf
 
 from factwalk.core.kinds import ENTITY_TYPES, LITERAL_TYPES
 from factwalk.core.schema import Schema, in_order
+from factwalk.grounder.paper.ontology import Ontology, read_rdf
 from lab.schemas.mappings import Link, linked_fields, read_links
 
 Fields = dict[str, Any]

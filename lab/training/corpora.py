@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -84,6 +84,12 @@ def _some(passages: Iterable[Passage], most: int = PER_RELATION, longest: int = 
         seen[kind] += 1
         if seen[kind] <= most:
             yield passage
+
+
+def _labelled_and_some(passages: Iterable[Passage], most: int) -> Iterator[Passage]:
+    passages = list(passages)
+    yield from (passage for passage in passages if passage.regions)
+    yield from _some((passage for passage in passages if not passage.regions), most, 220)
 
 
 def knowledgenet(data: Path) -> Iterator[Passage]:
@@ -190,25 +196,26 @@ def core(data: Path) -> Iterator[Passage]:
         passage.facts[:0] = _facts(ends[invert], CORE.get(row["relation"]), ends[not invert])
         return passage
 
-    passages = [read(row) for row in _lines(data / "core/train.jsonl.gz")]
-    yield from (passage for passage in passages if passage.regions)
-    yield from _some((passage for passage in passages if not passage.regions), 100, 220)
+    return _labelled_and_some(map(read, _lines(data / "core/train.jsonl.gz")), 100)
 
 
 def webred(data: Path) -> Iterator[Passage]:
-    """Web sentences. A pair that no rater accepted is a hard negative."""
+    """Web sentences, some with model labels. In the others, a pair that no rater accepted is a hard negative."""
+    labels = labels_of("webred")
 
-    def read(row: Any) -> Passage:
+    def read(number: int, row: Any) -> Passage:
         text, ends = "", {"SUBJ": [], "OBJ": []}
         for plain, role, words in re.findall(r"(?s)(.*?)(?:(SUBJ|OBJ)\{([^}]*)\}|$)", row["sentence"]):
             text += plain + words
             if role:
                 ends[role].append((len(text) - len(words), len(text)))
+        if str(number) in labels:
+            return labelled(text, labels[str(number)])
         share = row["num_pos_raters"] / row["num_raters"]
         relation = None if 0 < share < 0.6 else _relation(data, row["relation_id"])
         return Passage(text, _facts(ends["SUBJ"], relation, ends["OBJ"], true=share > 0))
 
-    return _some(map(read, _lines(data / "webred/train.jsonl.gz")), 50, 220)
+    return _labelled_and_some(starmap(read, enumerate(_lines(data / "webred/train.jsonl.gz"))), 10)
 
 
 def _named(data: Path, text: str, subject: str, label: str, object_: str) -> Passage:

@@ -16,6 +16,30 @@ DISTANCES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45)
 PADDING = -2
 
 
+def _in_heads(rows: Tensor, heads: int) -> Tensor:
+    """(sentences, rows, width) as (sentences, heads, rows, width / heads), in a way that exports as two operators."""
+    return rows.reshape(len(rows), -1, heads, int(rows.shape[-1]) // heads).transpose(1, 2)
+
+
+def _attend(query: Tensor, key: Tensor, value: Tensor, real: Tensor | None) -> Tensor:
+    """On sentences this short, torch's fused attention is slower to train."""
+    scores = _in_heads(query, HEADS) @ _in_heads(key, HEADS).mT * (WIDTH // HEADS) ** -0.5
+    scores = scores if real is None else scores.masked_fill(~real, -1e4)
+    return (scores.softmax(-1) @ _in_heads(value, HEADS)).transpose(1, 2).flatten(2)
+
+
+class _FusedAttention(torch.autograd.Function):
+    """Exports as ONNX Runtime's one operator for all of `_attend`."""
+
+    @staticmethod
+    def forward(_: object, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        return _attend(query, key, value, None)
+
+    @staticmethod
+    def symbolic(graph, query, key, value):
+        return graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=HEADS).setType(query.type())
+
+
 class Layer(nn.Module):
     """One BERT layer."""
 
@@ -26,11 +50,8 @@ class Layer(nn.Module):
         self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, 1e-12), nn.LayerNorm(WIDTH, 1e-12)
 
     def forward(self, states: Tensor, real: Tensor | None) -> Tensor:
-        query, key, value = self.qkv(states).unflatten(-1, (3, HEADS, WIDTH // HEADS)).permute(2, 0, 3, 1, 4)
-        # On sentences this short, torch's fused attention is slower to train.
-        scores = query @ key.transpose(-1, -2) * (WIDTH // HEADS) ** -0.5
-        scores = scores if real is None else scores.masked_fill(~real, -1e4)
-        seen = (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+        parts = self.qkv(states).split(WIDTH, -1)
+        seen = _FusedAttention.apply(*parts) if torch.onnx.is_in_onnx_export() else _attend(*parts, real)
         states = self.first_norm(states + self._drop(self.mix(seen)))
         return self.second_norm(states + self._drop(self.down(functional.gelu(self.up(states)))))
 
@@ -85,7 +106,7 @@ def _table(rows: int, width: int, spread: float) -> nn.Embedding:
 
 def _pick(rows: Tensor, index: Tensor) -> Tensor:
     """Each sentence's own rows. A lone sentence takes the cheaper operator."""
-    return rows[0][index] if rows.shape[0] == 1 else rows[torch.arange(len(rows))[:, None], index]
+    return rows[0][index] if len(rows) == 1 else rows[torch.arange(len(rows))[:, None], index]
 
 
 def _mean(members: Tensor, states: Tensor) -> Tensor:
@@ -152,10 +173,10 @@ class Network(nn.Module):
         bias = (self.position(4 * zone + path) + weights[..., None] * self.walk).permute(0, 3, 1, 2)
         if real is not None:
             bias = bias.masked_fill(owns.sum(-1)[:, None, None] == 0, -1e4)
-        query = self.query(self.norm(pair)).unflatten(-1, (-1, GLANCE)).transpose(1, 2)
-        looks = (query @ keys.unflatten(-1, (-1, GLANCE)).permute(0, 2, 3, 1) / GLANCE**0.5 + bias).softmax(-1)
-        seen = looks[:, 1:] @ values.unflatten(-1, (-1, GLANCE)).transpose(1, 2)
-        pair = pair + self.glanced(seen.transpose(1, 2).flatten(2))
+        query = _in_heads(self.query(self.norm(pair)), GLANCES + 1)
+        looks = (query @ _in_heads(keys, GLANCES + 1).transpose(2, 3) / GLANCE**0.5 + bias).softmax(-1)
+        seen = looks[:, 1:] @ _in_heads(values, GLANCES)
+        pair = pair + self.glanced(seen.transpose(1, 2).reshape(len(seen), -1, GLANCES * GLANCE))
         pair = self.last_norm(pair + self.down(functional.relu(self.up(self.norm(pair)))))
 
         # The words' own vectors pass through untouched, so an unseen relation matches the words of its name.

@@ -1,4 +1,4 @@
-"""Fine-tunes the encoder and exports it: `python -m lab.training.train --data FOLDER`.
+"""Fine-tunes the encoder, exports it and weighs the votes: `python -m lab.training.train --data FOLDER`.
 
 A run keeps a checkpoint in its work folder, and carries on from it when started again.
 """
@@ -16,13 +16,16 @@ from huggingface_hub import hf_hub_download
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from factwalk.extractor.pairs import pair_batch
+from factwalk.grounder.learned.encoder import SHIPPED
 from factwalk.grounder.learned.features import KINDS, TYPES, Featurizer, Inputs
 from factwalk.grounder.learned.rows import OUTPUTS
+from lab.training.export import export
 from lab.training.glosses import GlossSampler
 from lab.training.loss import gloss_loss, recognition_loss, row_loss, run
 from lab.training.network import PRETRAINED, Network
 from lab.training.samples import Sample, load_samples
 from lab.training.targets import Targets, targets
+from lab.training.weigh import weigh
 
 SHARES = {
     "knowledgenet": 1.1, "written": 0.9, "properties": 0.8, "docred": 0.8, "redocred": 0.7, "gum": 0.6, "core": 0.4,
@@ -159,8 +162,11 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path, default=Path("work/encoder"))
     parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--model", type=Path, default=SHIPPED, help="the folder to write")
     arguments = parser.parse_args()
     train(arguments.data, arguments.work, arguments.steps)
+    export(arguments.work / "checkpoint.pt", arguments.model)
+    weigh(arguments.data, arguments.work, arguments.model)
 
 
 if __name__ == "__main__":

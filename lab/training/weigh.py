@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from factwalk.core.stages import Task
+from factwalk.core import stages
 from factwalk.extractor import Extractor
 from factwalk.grounder.learned.claims import Claim, find_claims
 from factwalk.grounder.learned.encoder import SHIPPED, Encoder
@@ -16,15 +16,19 @@ from lab.rules.review import Reviewed
 from lab.training.samples import Sample, load_samples
 from lab.training.targets import NOT_MODEL_LABELLED
 
-SOURCES = ("knowledgenet", "docred", "gum", "core", "written", "properties")
+SOURCES = ("knowledgenet", "docred", "gum", "core", "webred", "written", "properties")
 VOTE_PENALTY, RELATION_PENALTY = 1.0, 6.0
 """Most relations have few held-out facts, so their own biases are held near nothing."""
 
 
-def judged_claims(samples: list[Sample], encoder: Encoder) -> list[list[tuple[Claim, bool]]]:
+def judged_claims(
+    samples: list[Sample], extractor: stages.Extractor, encoder: Encoder
+) -> list[list[tuple[Claim, bool]]]:
     """The rival claims for each fact, one for each pair of mentions of its two ends, and whether it holds."""
     groups = []
-    for sample, candidates in zip(samples, Extractor().extract([s.sentence for s in samples], Task()), strict=True):
+    for sample, candidates in zip(
+        samples, extractor.extract([s.sentence for s in samples], stages.Task()), strict=True
+    ):
         review, by_fact = Reviewed(sample), {}
         sentence = sample.sentence
         for claim in (
@@ -45,28 +49,35 @@ def fit(groups: list[list[tuple[Claim, bool]]]) -> Weights:
     )
     methods = sorted({method for claim in claims for method in claim.methods})
     names = sorted({claim.relation.name for claim in claims})
-    features = np.array([
-        [max(c.logit, ENCODER_FLOOR), 1, c.mistyped, *(m in c.methods for m in methods), *(c.relation.name == n for n in names)]
-        for c in claims
-    ])  # fmt: skip
+    features = np.hstack(
+        [
+            [(max(claim.logit, ENCODER_FLOOR), 1, claim.mistyped) for claim in claims],
+            [[method in claim.methods for method in methods] for claim in claims],
+            [[claim.relation.name == name for name in names] for claim in claims],
+        ]
+    )
     signs = np.where(truths, 1, -1)
     penalty = np.array([0, 0, VOTE_PENALTY, *[VOTE_PENALTY] * len(methods), *[RELATION_PENALTY] * len(names)])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         margins = signs * (features @ weights)
-        return penalty @ weights**2 / 2 - log_expit(margins).sum(), penalty * weights - (
-            signs * expit(-margins)
-        ) @ features
+        slope = penalty * weights - (signs * expit(-margins)) @ features
+        return penalty @ weights**2 / 2 - log_expit(margins).sum(), slope
 
     encoder, bias, mistyped, *rest = minimize(loss, np.zeros(len(penalty)), jac=True, method="L-BFGS-B").x.round(3)
     votes, relations = dict(zip(methods, rest, strict=False)), dict(zip(names, rest[len(methods) :], strict=True))
     return Weights(encoder=encoder, bias=bias, mistyped=mistyped, votes=votes, relations=relations)
 
 
+def held_out(data: Path, work: Path) -> list[Sample]:
+    """The fully labelled sentences that the encoder was not trained on."""
+    return [sample for source in SOURCES for sample in load_samples(data, work, source) if sample.calibrates]
+
+
 def weigh(data: Path, work: Path, folder: Path) -> None:
     """Writes a model folder's votes.json, and prints how the held-out facts fare."""
-    samples = [sample for source in SOURCES for sample in load_samples(data, work, source) if sample.calibrates]
-    groups = judged_claims(samples, Encoder(folder))
+    samples = held_out(data, work)
+    groups = judged_claims(samples, Extractor(), Encoder(folder))
     weights = fit(groups)
     (folder / "votes.json").write_text(weights.model_dump_json(indent=1) + "\n")
     print(weights.model_dump(exclude={"relations"}))

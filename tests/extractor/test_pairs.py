@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from factwalk.extractor import pair_mentions
-from factwalk.extractor.pairs import PAIRS_PER_TOKEN
-from factwalk.extractor.salient import salient_pairs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP, Candidates
 from factwalk.core.facts import context_of
 from factwalk.core.stages import Task
+from factwalk.extractor import pair_mentions
+from factwalk.extractor.pairs import PAIRS_PER_TOKEN
+from factwalk.extractor.salient import salient_pairs
 from tests.extractor.cases import words_of
 from tests.extractor.sentences import any_sentence, build
 

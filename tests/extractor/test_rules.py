@@ -1,5 +1,9 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from factwalk.core.errors import BadSchemaError
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.votes.alignment import NONE, Alignment
 from factwalk.extractor.votes.links import Links
@@ -7,10 +11,6 @@ from factwalk.extractor.votes.matchers import TokenPatterns
 from factwalk.extractor.votes.paths import PathPatterns, paths_from
 from factwalk.extractor.votes.rules import Rule
 from factwalk.extractor.votes.triggers import Triggers, symbols_of
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from factwalk.core.errors import BadSchemaError
 from lab.rules import align, bootstrap
 from lab.rules.review import Reviewed
 from lab.training.passages import EVERY, Fact, Region

@@ -3,9 +3,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from factwalk.extractor import walk
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from factwalk.extractor import walk
 
 WORDS = ["born", "Lucille", "was", "in2", "1936", "married", "whom", "he", "in1", "1958"]
 EXAMPLE = walk.grow_tree(np.array([0, 0, 0, 0, 3, 1, 5, 5, 5, 8]))

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from factwalk.grounder.paper import equations
-from factwalk.grounder.paper.vectors import name_words
 from hypothesis import given
 from hypothesis import strategies as st
 
 from factwalk.core.kinds import ENTITY_TYPES
+from factwalk.grounder.paper import equations
+from factwalk.grounder.paper.vectors import name_words
 
 
 def array(*values):

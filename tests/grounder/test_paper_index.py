@@ -3,16 +3,16 @@ import gzip
 
 import numpy as np
 import pytest
-from factwalk.grounder.paper import building
-from factwalk.grounder.paper.building import build_index
-from factwalk.grounder.paper.grounding import PaperGrounder
-from factwalk.grounder.paper.index import RelationIndex
-from factwalk.grounder.paper.vectors import word_vectors
 
 from factwalk.core.document import Document
 from factwalk.core.errors import BadInputError, UnavailableError
 from factwalk.core.kinds import ENTITY_TYPES
 from factwalk.core.stages import Task
+from factwalk.grounder.paper import building
+from factwalk.grounder.paper.building import build_index
+from factwalk.grounder.paper.grounding import PaperGrounder
+from factwalk.grounder.paper.index import RelationIndex
+from factwalk.grounder.paper.vectors import word_vectors
 
 ONTOLOGY = """
 @prefix : <http://example.org/terms#> .

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+
+from factwalk.core.candidates import Candidates
+from factwalk.core.parse import Mention, Sentence
 from factwalk.extractor import walk
 from factwalk.extractor.phrases import find_phrases
 from factwalk.extractor.stack import Pairs, Stack, in_stacks
 from factwalk.extractor.syntax import SUBJECTS, VERBAL
 from factwalk.extractor.walk import Mask, Reals
-
-from factwalk.core.candidates import Candidates
-from factwalk.core.parse import Mention, Sentence
 
 PAIRS_PER_TOKEN = 4
 CONTEXT_POS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADP", "PART"})

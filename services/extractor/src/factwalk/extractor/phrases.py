@@ -5,12 +5,12 @@ that hang on it. A pair has one only if "first, phrase, second" reads as one sta
 """
 
 import numpy as np
-from factwalk.extractor.stack import Stack
-from factwalk.extractor.syntax import PREMODIFIERS, PREPOSITIONS, RELATIVE_TAGS, SIDE_BY_SIDE, SUBJECTS, VERBAL
-from factwalk.extractor.walk import Indexes, Mask
 from numpy.typing import NDArray
 
 from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP
+from factwalk.extractor.stack import Stack
+from factwalk.extractor.syntax import PREMODIFIERS, PREPOSITIONS, RELATIVE_TAGS, SIDE_BY_SIDE, SUBJECTS, VERBAL
+from factwalk.extractor.walk import Indexes, Mask
 
 COMPLEMENTS = frozenset({"dobj", "attr", "acomp", "oprd"})
 SMALL_WORDS = frozenset({"aux", "auxpass", "prt", "compound", "amod"})

@@ -1,13 +1,13 @@
 """The paper's pairs: the maximum spanning tree of a sentence's entities, by strength (section 2)."""
 
 import numpy as np
+
+from factwalk.core.candidates import Candidates
+from factwalk.core.parse import Sentence
 from factwalk.extractor import walk
 from factwalk.extractor.pairs import CONTEXT_POS, hand_on, no_candidates
 from factwalk.extractor.stack import Pairs, Stack
 from factwalk.extractor.walk import Indexes, Reals, Tree
-
-from factwalk.core.candidates import Candidates
-from factwalk.core.parse import Sentence
 
 
 def salient_pairs(sentence: Sentence) -> Candidates:

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import NamedTuple, TypeVar, get_args
 
 import numpy as np
-from factwalk.extractor import walk
-from factwalk.extractor.walk import Indexes, Mask
 from numpy.typing import NDArray
 
 from factwalk.core.candidates import OFF_PATH, TOP
 from factwalk.core.parse import MentionKind, Sentence
+from factwalk.extractor import walk
+from factwalk.extractor.walk import Indexes, Mask
 
 MOST_CELLS = 2**17
 """Of a stack's (sentences, tokens, tokens) arrays: they should stay in the processor's cache."""

@@ -1,13 +1,12 @@
 """The extractor as a stage."""
 
+from factwalk.core.candidates import Candidates
+from factwalk.core.parse import Sentence
+from factwalk.core.stages import Task
 from factwalk.extractor.frames import find_frames
 from factwalk.extractor.pairs import pair_batch
 from factwalk.extractor.salient import salient_pairs
 from factwalk.extractor.syntax import Syntax
-
-from factwalk.core.candidates import Candidates
-from factwalk.core.parse import Sentence
-from factwalk.core.stages import Task
 
 
 class Extractor:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from factwalk.extractor.words import word_lists
-
 from factwalk.core.parse import Sentence
+from factwalk.extractor.words import word_lists
 
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 VERBAL = frozenset({"VERB", "AUX"})

@@ -1,13 +1,12 @@
 """How and for when a sentence states each pair: its modality, its speaker and its time."""
 
+from factwalk.core.candidates import Candidates, Frame
 from factwalk.extractor.frames.dates import date_marks
 from factwalk.extractor.frames.former import former_marks
 from factwalk.extractor.frames.marks import frames_of
 from factwalk.extractor.frames.modality import modality_marks
 from factwalk.extractor.frames.speech import speaker_marks
 from factwalk.extractor.syntax import Syntax
-
-from factwalk.core.candidates import Candidates, Frame
 
 
 def find_frames(syntax: Syntax, candidates: Candidates) -> dict[int, Frame]:

@@ -3,13 +3,12 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from factwalk.core.parse import Mention
 from factwalk.extractor.frames.former import host_of, is_over, over_state
 from factwalk.extractor.frames.marks import Key, Mark
 from factwalk.extractor.frames.scope import ends_something
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.words import word_lists
-
-from factwalk.core.parse import Mention
 
 _CUES = word_lists("cues")
 _KEYS: dict[str, Key] = {

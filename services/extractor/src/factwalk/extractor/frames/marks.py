@@ -8,11 +8,10 @@ from functools import lru_cache
 from itertools import compress
 from typing import Literal, NamedTuple
 
-from factwalk.extractor.bitsets import columns, members
-from factwalk.extractor.syntax import SIDE_BY_SIDE, Syntax
-
 from factwalk.core.candidates import OFF_PATH, TOP, Candidates, Frame
 from factwalk.core.result import Qualifiers
+from factwalk.extractor.bitsets import columns, members
+from factwalk.extractor.syntax import SIDE_BY_SIDE, Syntax
 
 Key = Literal["denied", "questioned", "supposed", "planned", "former", "from_", "until", "at", "said_by"]
 MODALITIES = ("denied", "questioned", "supposed", "planned")

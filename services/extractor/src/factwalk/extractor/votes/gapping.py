@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from factwalk.extractor.syntax import Syntax
-
 from factwalk.core.candidates import Vote
+from factwalk.extractor.syntax import Syntax
 
 
 def fill_gaps(syntax: Syntax, votes: list[Vote]) -> list[Vote]:

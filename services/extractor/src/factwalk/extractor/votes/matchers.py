@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from factwalk.extractor.syntax import Syntax
-from factwalk.extractor.votes.rules import End, Rule, choices, read_end
-from factwalk.extractor.votes.triggers import Triggers
 from spacy.matcher import DependencyMatcher, Matcher
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from factwalk.core.candidates import Vote
+from factwalk.extractor.syntax import Syntax
+from factwalk.extractor.votes.rules import End, Rule, choices, read_end
+from factwalk.extractor.votes.triggers import Triggers
 
 OTHER = "_"
 MOST_MENTIONS = 20

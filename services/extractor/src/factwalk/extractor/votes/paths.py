@@ -9,13 +9,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
+from factwalk.core.candidates import Vote
+from factwalk.core.errors import BadSchemaError
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.votes.links import SAME, UNSPOKEN, Links, lemma_in
 from factwalk.extractor.votes.rules import End, Rule, choices, read_end
 from factwalk.extractor.votes.triggers import Needs, Triggers
-
-from factwalk.core.candidates import Vote
-from factwalk.core.errors import BadSchemaError
 
 ANY = "*"
 _WORD = re.compile(r"[\w.]+")

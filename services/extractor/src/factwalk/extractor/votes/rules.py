@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from factwalk.extractor.syntax import Syntax
-from factwalk.extractor.words import data_file, expand, word_lists
-
 from factwalk.core.candidates import Vote
 from factwalk.core.errors import BadSchemaError
 from factwalk.core.parse import Mention
 from factwalk.core.trained import trained_relations
+from factwalk.extractor.syntax import Syntax
+from factwalk.extractor.words import data_file, expand, word_lists
 
 ENDS = ("S", "O")
 DEMONYM = "demonym"

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
+from factwalk.core.parse import Sentence
 from factwalk.extractor.bitsets import members
 from factwalk.extractor.votes.rules import DEMONYM, is_demonym
-
-from factwalk.core.parse import Sentence
 
 T = TypeVar("T")
 Needs = Sequence[Iterable[str]]

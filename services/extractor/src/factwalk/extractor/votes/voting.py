@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
+from factwalk.core.candidates import Candidates, Vote
 from factwalk.extractor.syntax import Syntax
 from factwalk.extractor.votes.alignment import Alignment
 from factwalk.extractor.votes.gapping import fill_gaps
@@ -11,8 +12,6 @@ from factwalk.extractor.votes.paths import PathPatterns
 from factwalk.extractor.votes.rules import read_rules
 from factwalk.extractor.votes.triggers import symbols_of
 from factwalk.extractor.words import data_file
-
-from factwalk.core.candidates import Candidates, Vote
 
 
 class Voters:

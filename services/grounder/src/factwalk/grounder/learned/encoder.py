@@ -36,7 +36,10 @@ class Encoder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # A memory plan is kept for each shape of input, and nearly every sentence has a shape of its own.
         options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])
+        # On a CPU, the fused SkipLayerNormalization is slower than its two parts.
+        self._session = onnxruntime.InferenceSession(
+            folder / "encoder.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self._featurizer = Featurizer(folder / "tokenizer.json")
 
     def read(self, sentence: Sentence, candidates: Candidates) -> Reading:
