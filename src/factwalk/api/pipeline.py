@@ -10,6 +10,7 @@ from factwalk.core.facts import Facts
 from factwalk.core.parse import Parse, Sentence
 from factwalk.core.result import Result
 from factwalk.core.stages import Extractor, Grounder, Parser, Task
+from factwalk.core.tracing import trace
 from factwalk.kb.enrichment import enrich
 
 SLICE_TOKENS = 4_000
@@ -43,7 +44,8 @@ class Pipeline:
         readings = []
         for document, parse in zip(documents, parses, strict=True):
             stated = assemble(parse, [next(facts) for _ in parse.sentences], task)
-            readings.append(Reading(enrich(document, parse, stated, task), parse if keep_parses else None))
+            result = trace(document, parse, enrich(document, parse, stated, task))
+            readings.append(Reading(result, parse if keep_parses else None))
         return readings
 
     def _facts(self, sentences: Iterable[Sentence], task: Task) -> Iterator[Facts]:

@@ -11,3 +11,15 @@ LITERAL_TYPES: frozenset[EntityType] = frozenset({"DATE", "NUMBER", "TEXT"})
 
 Method = Literal["default", "paper"]
 Modality = Literal["denied", "questioned", "supposed", "planned"]
+
+_LABELS: dict[str, EntityType] = {type_: type_ for type_ in ENTITY_TYPES} | {
+    "PER": "PERSON", "ORG": "ORGANIZATION", "ORGANISATION": "ORGANIZATION", "LOC": "LOCATION", "FAC": "FACILITY",
+    "WORK_OF_ART": "WORK", "NORP": "CONCEPT", "LANGUAGE": "CONCEPT", "LAW": "CONCEPT", "MISC": "CONCEPT",
+    "TIME": "DATE", "CARDINAL": "NUMBER", "ORDINAL": "NUMBER", "MONEY": "NUMBER", "PERCENT": "NUMBER",
+    "QUANTITY": "NUMBER",
+}  # fmt: skip
+
+
+def type_named(label: str) -> EntityType | None:
+    """The type that a label of ours, OntoNotes, CoNLL or TAC stands for, in any letter case."""
+    return _LABELS.get(label.upper())

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from factwalk.core.kinds import EntityType
 
@@ -30,6 +30,8 @@ class Mention(BaseModel):
     """The chain's canonical name; for a term or a literal, its own words."""
     value: str | None = None
     """The normal form of a literal, or the country that a demonym stands for."""
+    given: int | None = Field(default=None, exclude_if=lambda given: given is None)
+    """Which of the caller's own mentions it is."""
 
 
 class Sentence(BaseModel):

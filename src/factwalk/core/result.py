@@ -1,5 +1,6 @@
 """What comes out: the Python value, the wire format and the OpenAPI schema of a result."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -31,6 +32,7 @@ class Entity(BaseModel):
     name: str
     type: EntityType
     value: Annotated[str | None, Absent] = Field(None, description="The country that a demonym stands for.")
+    external_id: Annotated[str | None, Absent] = Field(default=None, description="The id that the caller gave it.")
     links: list[str] = Field(default_factory=list, description="Its ids in reference knowledge bases.")
     roles: Annotated[list[str], Empty] = Field(default_factory=list, description='What the text calls it: "composer".')
     place: Annotated[Literal["city", "state", "country"] | None, Absent] = Field(
@@ -47,6 +49,7 @@ class Argument(BaseModel):
     name: str
     type: EntityType
     value: Annotated[str | None, Absent] = Field(None, description="An ISO 8601 date, a number or a country.")
+    external_id: Annotated[str | None, Absent] = Field(default=None, description="The id that the caller gave it.")
 
 
 class Qualifiers(BaseModel):
@@ -71,6 +74,7 @@ class Evidence(Span):
     phrase: str
     context: dict[str, float] = Field(description="The walk's weight for each of the nearest context words.")
     methods: list[str] = Field(description="The extractors that voted for the fact.")
+    page: Annotated[int | None, Absent] = Field(default=None, description="Where it starts in a PDF, counted from 1.")
 
 
 class Inference(BaseModel):
@@ -106,3 +110,12 @@ class Result(BaseModel):
     open_relations: list[Relation]
     unasserted: Annotated[list[Relation] | None, Absent] = None
     notices: list[str] = Field(default_factory=list)
+    text: Annotated[str | None, Absent] = Field(
+        default=None, description="The text that the offsets count in, where it was taken out of a file."
+    )
+
+    def facts(self) -> Iterator[tuple[str, Relation]]:
+        """Each relation with its kind: stated, inferred, open, or the way in which it is not asserted."""
+        yield from (("inferred" if fact.inferred else "stated", fact) for fact in self.relations)
+        yield from (("open", fact) for fact in self.open_relations)
+        yield from ((str(fact.modality), fact) for fact in self.unasserted or ())
