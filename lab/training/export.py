@@ -18,7 +18,7 @@ from lab.training.network import PRETRAINED, Network
 AXES = {
     "pieces": {1: "pieces"}, "tokens": {1: "tokens"}, "mentions": {1: "mentions"}, "pairs": {1: "pairs"},
     "weights": {1: "pairs", 2: "tokens"}, "path": {1: "pairs", 2: "tokens"},
-    "logits": {1: "directed"}, "meanings": {1: "directed"},
+    "logits": {1: "directed"}, "meanings": {1: "directed"}, "states": {1: "tokens"},
 }  # fmt: skip
 
 
@@ -32,7 +32,7 @@ def export(checkpoint: Path, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         floats = Path(scratch, "floats.onnx")
         arguments = tuple(torch.from_numpy(array)[None] for array in example)
-        names = {"input_names": list(Inputs._fields), "output_names": ["logits", "meanings"]}
+        names = {"input_names": list(Inputs._fields), "output_names": ["logits", "meanings", "states"]}
         torch.onnx.export(network, arguments, floats, dynamo=False, opset_version=20, dynamic_axes=AXES, **names)
         # Seven-bit weights cannot overflow on processors without VNNI.
         quantize_dynamic(floats, folder / "encoder.onnx", ["MatMul", "Gather"], per_channel=True, reduce_range=True,

@@ -29,7 +29,7 @@ def run(network: Network, inputs: list[Inputs]) -> tuple[Tensor, Tensor]:
     pieces, *others = map(list, zip(*inputs, strict=True))
     padded = _stack(pieces, PADDING)
     padded[..., 0].clamp_(min=0)
-    logits, meanings = network(padded, *map(_stack, others))
+    logits, meanings, _ = network(padded, *map(_stack, others))
     return logits.unflatten(1, (2, -1)), meanings.unflatten(1, (2, -1))
 
 

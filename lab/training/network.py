@@ -141,8 +141,8 @@ class Network(nn.Module):
 
     def forward(
         self, pieces: Tensor, tokens: Tensor, mentions: Tensor, pairs: Tensor, weights: Tensor, path: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Each directed pair's logit for every trained row, and its unit vector among relations' glosses."""
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Each directed pair's logit for every trained row and its unit vector among glosses; each token's state."""
         at = torch.arange(tokens.shape[1])
         owns = (pieces[:, None, :, 1] == at[:, None]).float()
         spans = ((mentions[..., :1] <= at) & (at < mentions[..., 1:2])).float()
@@ -181,7 +181,7 @@ class Network(nn.Module):
 
         # The words' own vectors pass through untouched, so an unseen relation matches the words of its name.
         plain = functional.normalize(states, dim=-1) + functional.normalize(owns @ words, dim=-1)
-        return self.rows(pair), functional.normalize(looks[:, 0] @ plain + 0.2 * self.meaning(pair), dim=-1)
+        return self.rows(pair), functional.normalize(looks[:, 0] @ plain + 0.2 * self.meaning(pair), dim=-1), states
 
     def _ends(self, ends: Tensor, first: Tensor, second: Tensor, offset: Tensor) -> Tensor:
         subject, object_ = _pick(self.subject(ends), first), _pick(self.object(ends), second)

@@ -23,6 +23,8 @@ class Reading(NamedTuple):
     """(directed pairs, ROWS)"""
     meanings: Reals
     """(directed pairs, width) unit vectors, comparable with those of glosses."""
+    states: Reals
+    """(tokens, width) each token as the encoder understood it."""
 
 
 class Encoder:
@@ -51,5 +53,5 @@ class Encoder:
         return self._run(self._featurizer.gloss(gloss))
 
     def _run(self, inputs: Inputs) -> Reading:
-        logits, meanings = self._session.run(None, {name: array[None] for name, array in inputs._asdict().items()})
-        return Reading(logits[0], meanings[0])
+        outputs = self._session.run(None, {name: array[None] for name, array in inputs._asdict().items()})
+        return Reading(*(output[0] for output in outputs))
