@@ -10,9 +10,9 @@ from factwalk.core.document import Document
 from factwalk.core.ids import content_id
 from factwalk.core.result import Argument, Entity, Relation, Result
 from factwalk.kb import dates
-from factwalk.kb.inference import INVERSE
+from factwalk.kb.inference import inverses
 from factwalk.kb.names import name_key
-from factwalk.kb.rules import UNQUALIFIED, is_premise_across
+from factwalk.kb.rules import INVERSE, UNQUALIFIED, is_premise_across
 from factwalk.kb.signatures import path_of
 from factwalk.kb.transaction import keyed
 from factwalk.kb.vocabulary import Vocabulary
@@ -115,15 +115,16 @@ def _literal(end: Argument) -> list[str | None] | None:
 def claims_of(
     document: Document, result: Result, task: str, vocabulary: Vocabulary
 ) -> Iterator[tuple[Relation, Claim]]:
-    """Each relation of a result, open ones too, with its claim."""
+    """Each relation of a result, open ones too, with its claim. The store has every inverse, whatever the schema."""
+    named = [*result.relations, *inverses(result, vocabulary)]
     entities = {entity.id: entity for entity in result.entities}
-    forms = {r.id: form_of(r.relation, r.subject, r.object, vocabulary, entities) for r in result.relations}
+    forms = {r.id: form_of(r.relation, r.subject, r.object, vocabulary, entities) for r in named}
     for r in result.open_relations:
         forms[r.id] = Form(vocabulary.name, OPEN + r.relation.lower(), _literal(r.object), "", None, (), None)
     year = f"{document.date.year:04}" if document.date else ""
     roots: dict[str, list[str]] = {}
     stated = {relation.id for relation in (*result.relations, *result.open_relations) if not relation.inferred}
-    for relation in (*result.relations, *result.open_relations):
+    for relation in (*named, *result.open_relations):
         form, why = forms[relation.id], relation.inferred
         qualifiers = {} if relation.qualifiers == UNQUALIFIED else relation.qualifiers.model_dump()
         text = relation.evidence[0].text if relation.evidence else ""

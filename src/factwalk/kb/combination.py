@@ -10,7 +10,7 @@ from pydantic_core import from_json
 from factwalk.kb.claims import INFERRED, Claim, Form
 from factwalk.kb.copies import are_copies
 from factwalk.kb.periods import PAST, Period, concurrent, in_succession, periods_of
-from factwalk.kb.rules import RULE_CONFIDENCE
+from factwalk.kb.rules import ASSUMED, GAZETTEER, RULE_CONFIDENCE
 
 BEST, RIVAL, ABSORBED, VOID, GONE = "best", "rival", "absorbed", "void", "gone"
 """A fact's standing. It is void when both its ends have become one cluster."""
@@ -89,7 +89,7 @@ def confidence_of(confidences: Iterable[float], own: Combined) -> float:
     first, *others = confidences
     if not others:
         return first
-    if own.rule and not own.premises:
+    if own.rule in (GAZETTEER, ASSUMED):
         return max(first, *others)
     doubt = (1 - first) * math.prod(1 - confidence for confidence in others)
     return max(first, *others, round(min(1 - doubt, SUREST, RULE_CONFIDENCE.get(own.rule or "", 1)), 4))

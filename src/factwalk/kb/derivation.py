@@ -10,7 +10,7 @@ from factwalk.kb.combination import BEST, Combined, read_combined
 from factwalk.kb.database import Writing
 from factwalk.kb.facts import Fact, Touched
 from factwalk.kb.ledger import read_task
-from factwalk.kb.rules import LEAST_CONFIDENCE, RULES_ACROSS, UNQUALIFIED, Conclusion, Step
+from factwalk.kb.rules import UNQUALIFIED, Conclusion, Step, least_confidence, rules_for
 from factwalk.kb.tables import clusters, derivations, facts
 from factwalk.kb.transaction import dump
 from factwalk.kb.vocabulary import Vocabulary, vocabulary_of
@@ -74,9 +74,10 @@ def _conclusions(via: str, group: Sequence[Premise], types: dict[str, str]) -> I
             own.form.premise or ""
         ):
             (arriving if step.target.id == via else leaving)[meaning].append(step)
-    for rule in RULES_ACROSS:
+    schema = group[0][1].form.schema
+    for rule in (rule for rule in rules_for(schema) if rule.across):
         for steps in product(arriving.get(rule.steps[0], ()), leaving.get(rule.steps[1], ())):
-            if (conclusion := rule.conclude(steps, {})) and conclusion.confidence >= LEAST_CONFIDENCE:
+            if (conclusion := rule.conclude(steps, {})) and conclusion.confidence >= least_confidence(schema):
                 yield conclusion
 
 

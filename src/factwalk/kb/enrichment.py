@@ -1,5 +1,7 @@
 """Completes one document's result, with no store: links, post-processing and inferences."""
 
+from functools import partial
+
 from factwalk.core.document import Document
 from factwalk.core.parse import Parse
 from factwalk.core.result import Result
@@ -9,7 +11,8 @@ from factwalk.kb.inference import infer
 from factwalk.kb.linking import link_known_entities
 from factwalk.kb.places import Whereabouts, links_of, locate
 from factwalk.kb.plausibility import plausible
-from factwalk.kb.rules import LEAST_CONFIDENCE
+from factwalk.kb.rules import least_confidence
+from factwalk.kb.setting import Setting
 from factwalk.kb.vocabulary import vocabulary_of
 
 
@@ -20,8 +23,8 @@ def enrich(document: Document, parse: Parse, result: Result, task: Task) -> Resu
         result.relations = plausible(result.relations, vocabulary, document.date)
     entries = link_known_entities(document, result)
     if task.method != "paper":
-        least = LEAST_CONFIDENCE if task.min_confidence is None else task.min_confidence
-        infer(result, vocabulary, whereabouts, entries, least)
+        least = least_confidence(vocabulary.name) if task.min_confidence is None else task.min_confidence
+        infer(result, vocabulary, whereabouts, partial(Setting, document.text, parse, result, entries), least)
     return result
 
 

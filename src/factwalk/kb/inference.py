@@ -1,24 +1,39 @@
 """What follows from one document alone (OpenKN 6)."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
 from factwalk.core.ids import content_id
-from factwalk.core.result import Argument, Entity, Evidence, Inference, Qualifiers, Relation, Result
+from factwalk.core.result import Argument, Entity, Inference, Qualifiers, Relation, Result
 from factwalk.gazetteer import Place
 from factwalk.kb.places import Whereabouts, known, links_of
-from factwalk.kb.reference import Entry
-from factwalk.kb.rules import COUNTRY_OF, MOST_PAIRS, RULES, UNQUALIFIED, Conclusion, Step
-from factwalk.kb.setting import country_of, likely_in, setting_of
-from factwalk.kb.vocabulary import Vocabulary
+from factwalk.kb.rules import (
+    ASSUMED,
+    GAZETTEER,
+    INVERSE,
+    MOST_PAIRS,
+    SCHEMAS,
+    SETTING,
+    UNQUALIFIED,
+    WIDER_PLACE,
+    Conclusion,
+    Step,
+    rules_for,
+)
+from factwalk.kb.setting import Guess, Setting
+from factwalk.kb.vocabulary import Vocabulary, implied, reverse
 
 ROUNDS = 3
-INVERSE, GAZETTEER, WIDER_PLACE, SETTING = "inverse", "gazetteer", "city-state-country", "setting"
+PLACING = frozenset({"located_in", "country", "^contains"})
 
 
 def infer(
-    result: Result, vocabulary: Vocabulary, whereabouts: dict[str, Whereabouts], entries: dict[str, Entry], least: float
+    result: Result,
+    vocabulary: Vocabulary,
+    whereabouts: dict[str, Whereabouts],
+    setting: Callable[[], Setting],
+    least: float,
 ) -> None:
     """Adds the inferred relations to a result, and the places that only the gazetteer supplies."""
     if result.relations:
@@ -26,20 +41,53 @@ def infer(
         reasoner.widen_places()
         reasoner.consult_gazetteer()
         reasoner.apply_rules()
-        reasoner.consult_descriptions(entries)
-        reasoner.assume_setting()
-        reasoner.apply_rules()
-        reasoner.invert()
+        if reasoner.is_thorough:
+            reasoner.assume(setting().guesses())
+            reasoner.apply_rules()
+        if vocabulary.name not in SCHEMAS["terse"]:
+            result.relations += inverses(result, vocabulary)
+
+
+def inverses(result: Result, vocabulary: Vocabulary) -> list[Relation]:
+    """Each relation from its object, where the schema has a name for that and the result lacks it."""
+    found, present = [], {(r.subject.id, r.relation, r.object.id) for r in result.relations}
+    for r in (r for r in result.relations if not r.inferred or r.inferred.rule != INVERSE):
+        name = vocabulary.inverse(r.relation, r.subject.type, r.object.type)
+        if name and (key := (r.object.id, name, r.subject.id)) not in present:
+            present.add(key)
+            why = Inference(rule=INVERSE, premises=[r.id])
+            found.append(_inferred(result, (r.object, r.subject), name, r.confidence, r.qualifiers, why))
+            found[-1].evidence = [e.model_copy(update={"subject": e.object, "object": e.subject}) for e in r.evidence]
+    return found
+
+
+def _inferred(
+    result: Result,
+    ends: tuple[Argument, Argument],
+    name: str,
+    confidence: float,
+    qualifiers: Qualifiers,
+    why: Inference,
+) -> Relation:
+    subject, object_ = ends
+    return Relation(
+        id=content_id("r", result.id, result.schema_name, "inferred", subject.id, name, object_.id or object_.value),
+        subject=subject,
+        relation=name,
+        object=object_,
+        confidence=max(round(confidence, 4), 0.0001),
+        qualifiers=qualifiers,
+        evidence=[],
+        inferred=why,
+    )
 
 
 class _Reasoner:
     def __init__(self, result: Result, vocabulary: Vocabulary, where: dict[str, Whereabouts], least: float) -> None:
         self.result, self.vocabulary, self.whereabouts, self.least = result, vocabulary, where, least
         self.stated = list(result.relations)
-        self.setting = setting_of(result.entities, where)
-        self.levels: dict[str | None, list[str]] = {
-            key: [w.place.kind] + ["setting"] * (w.place in self.setting[-1:]) for key, w in where.items() if w.place
-        }
+        self.is_thorough = vocabulary.name in SCHEMAS["thorough"]
+        self.levels: dict[str | None, str] = {key: w.place.kind for key, w in where.items() if w.place}
         self.named = [entity for entity in result.entities if entity.id in where]
         self.by_place: dict[Place | None, list[Entity]] = defaultdict(list)
         for entity in sorted(self.named, key=lambda entity: entity.value is not None):
@@ -47,6 +95,7 @@ class _Reasoner:
         self.keys: set[tuple[str | None, ...]] = set()
         self.steps: dict[str, dict[str | None, list[Step]]] = defaultdict(lambda: defaultdict(list))
         self.meant: set[tuple[str | None, str]] = set()
+        self.between: dict[tuple[str | None, str | None], set[str]] = defaultdict(set)
         self.fresh: set[str] = set()
         for relation in self.stated:
             self._note(relation)
@@ -65,38 +114,26 @@ class _Reasoner:
                         self._add(ends, named[0].name, confidence, relation.qualifiers, why)
 
     def consult_gazetteer(self) -> None:
-        """What contains each place: if the text names both, or if a stated fact leads to the place."""
-        objects = {relation.object.id for relation in self.stated}
-        in_text = set(self.by_place)
+        """What contains each place that a stated fact leads to, and in a thorough schema any that the text names."""
+        ends = {end.id: r for r in reversed(self.stated) for end in (r.subject, r.object)}
+        objects, in_text = {relation.object.id for relation in self.stated}, set(self.by_place)
         for entity in self.named:
-            where = self.whereabouts[entity.id]
-            for outer in where.within if entity.value is None else ():
+            where, premises = self.whereabouts[entity.id], [ends[entity.id].id] if entity.id in ends else []
+            for outer in where.within if entity.value is None and (premises or self.is_thorough) else ():
                 meaning = "country" if outer.kind == "country" else "located_in"
                 wanted = outer in in_text or (entity.id in objects and outer.name != entity.name)
                 if wanted and self.vocabulary.name_for(meaning, entity.type, "GPE"):
                     inner, container = _argument(entity), _argument(self._entities(outer)[0])
-                    self._accept(Conclusion(inner, meaning, container, where.confidence, UNQUALIFIED, GAZETTEER, []))
+                    self._accept(
+                        Conclusion(inner, meaning, container, where.confidence, UNQUALIFIED, GAZETTEER, premises)
+                    )
 
-    def consult_descriptions(self, entries: dict[str, Entry]) -> None:
-        """The country that an entity's name or description gives, if the text names it and has given no other."""
-        named = {p.name: each[0] for p, each in self.by_place.items() if each and p and p.kind == "country"}
-        for entity in self.result.entities if named else ():
-            hint = None if entity.id in self.whereabouts else country_of(entity, entries.get(entity.id))
-            if hint and hint[0] in named and named[hint[0]].mentions:
-                meaning, confidence = COUNTRY_OF["relation"][entity.type], COUNTRY_OF["confidence"][hint[1]]
-                if (entity.id, meaning) not in self.meant:
-                    ends = _argument(entity), meaning, _argument(named[hint[0]])
-                    self._accept(Conclusion(*ends, confidence, UNQUALIFIED, f"country-in-{hint[1]}", []))
-
-    def assume_setting(self) -> None:
-        """What the text, the gazetteer and the rules leave unplaced is likely to be where the document is set."""
-        for place in self.setting:
-            meaning = "country" if place.kind == "country" else "located_in"
-            outer = next((entity for entity in self.by_place.get(place, ()) if entity.mentions), None)
-            placed = {*self.whereabouts, *self.steps.get("country", ()), *self.steps.get(meaning, ())}
-            for entity, confidence in likely_in(place, self.result.entities, placed) if outer else ():
-                ends = _argument(entity), meaning, _argument(self._entities(place)[0])
-                self._accept(Conclusion(*ends, confidence, UNQUALIFIED, SETTING, []))
+    def assume(self, guesses: Iterable[Guess]) -> None:
+        """The likeliest first. An entity gets no second country."""
+        for confidence, guess in sorted(((g.confidence, g) for g in guesses), key=lambda pair: -pair[0]):
+            if guess.meaning not in SETTING["single"] or (guess.entity.id, guess.meaning) not in self.meant:
+                ends = _argument(guess.entity), guess.meaning, _argument(guess.place)
+                self._accept(Conclusion(*ends, confidence, UNQUALIFIED, ASSUMED, []))
 
     def apply_rules(self) -> None:
         """Round by round, the surest conclusion first, so that each relation has its shortest and best reason."""
@@ -106,17 +143,8 @@ class _Reasoner:
             for conclusion in sorted(found, key=lambda conclusion: -conclusion.confidence):
                 self._accept(conclusion)
 
-    def invert(self) -> None:
-        """Each relation from its object, where the schema has a name for that."""
-        for relation in list(self.result.relations):
-            if name := self.vocabulary.inverse(relation.relation, relation.subject.type, relation.object.type):
-                why = Inference(rule=INVERSE, premises=[relation.id])
-                swapped = [e.model_copy(update={"subject": e.object, "object": e.subject}) for e in relation.evidence]
-                ends = relation.object, relation.subject
-                self._add(ends, name, relation.confidence, relation.qualifiers, why, swapped)
-
     def _conclusions(self) -> Iterator[Conclusion]:
-        for rule in RULES if self.fresh else ():
+        for rule in rules_for(self.vocabulary.name) if self.fresh else ():
             if all(meaning in self.steps for meaning in rule.steps):
                 for steps in self._chains(rule.steps):
                     is_new = steps[0].id in self.fresh or steps[-1].id in self.fresh
@@ -136,9 +164,12 @@ class _Reasoner:
 
     def _accept(self, conclusion: Conclusion) -> None:
         subject, object_ = conclusion.subject, conclusion.object
-        level = next(iter(self.levels.get(object_.id, ())), None)
-        named = self.vocabulary.name_for(conclusion.meaning, subject.type, object_.type, level)
-        if named and conclusion.confidence >= self.least and not self._absurd(conclusion):
+        if conclusion.confidence < self.least or self._absurd(conclusion) or self._repeats(conclusion):
+            return
+        level = self.levels.get(object_.id)
+        if conclusion.meaning == "located_in" and level == "country" and not self.is_thorough:
+            conclusion = conclusion._replace(meaning="country")
+        if named := self.vocabulary.name_for(conclusion.meaning, subject.type, object_.type, level):
             why = Inference(rule=conclusion.rule, premises=conclusion.premises)
             ends = (object_, subject) if named[1] else (subject, object_)
             self._add(ends, named[0].name, conclusion.confidence, conclusion.qualifiers, why)
@@ -150,30 +181,22 @@ class _Reasoner:
             inner, outer = outer, inner
         return bool(inner and outer and inner.place and outer.place and outer.place not in inner.within)
 
+    def _repeats(self, conclusion: Conclusion) -> bool:
+        """Whether the result says as much already: a chief executive is a leader, and what is in a country is of it."""
+        said = self.between.get((conclusion.subject.id, conclusion.object.id), set())
+        if conclusion.meaning in PLACING and self.vocabulary.name in SCHEMAS["terse"]:
+            return not said.isdisjoint(PLACING)
+        return len(conclusion.premises) > 1 and conclusion.meaning in said
+
     def _add(
-        self,
-        ends: tuple[Argument, Argument],
-        name: str,
-        confidence: float,
-        qualifiers: Qualifiers,
-        why: Inference,
-        evidence: list[Evidence] | None = None,
+        self, ends: tuple[Argument, Argument], name: str, confidence: float, qualifiers: Qualifiers, why: Inference
     ) -> None:
         subject, object_ = ends
         key = subject.id, name, object_.id or object_.value
-        is_filled = why.rule != INVERSE and self.vocabulary.single_valued(name) and key[:2] in self.keys
-        if key not in self.keys and not is_filled and subject.id != object_.id:
-            relation = Relation(
-                id=content_id("r", self.result.id, self.result.schema_name, "inferred", *key),
-                subject=subject,
-                relation=name,
-                object=object_,
-                confidence=max(round(confidence, 4), 0.0001),
-                qualifiers=qualifiers,
-                evidence=evidence or [],
-                inferred=why,
-            )
-            self.result.relations.append(relation)
+        is_filled = self.vocabulary.single_valued(name) and key[:2] in self.keys
+        is_mirrored = (object_.id, self.vocabulary.inverse(name, subject.type, object_.type), subject.id) in self.keys
+        if key not in self.keys and not is_filled and not is_mirrored and subject.id != object_.id:
+            self.result.relations.append(relation := _inferred(self.result, ends, name, confidence, qualifiers, why))
             self._note(relation)
 
     def _note(self, relation: Relation) -> None:
@@ -183,6 +206,8 @@ class _Reasoner:
             step = Step(subject, object_, relation.id, relation.confidence, relation.qualifiers, relation.evidence)
             self.fresh.add(relation.id)
             self.meant.add((subject.id, meaning))
+            self.between[subject.id, object_.id] |= implied(meaning)
+            self.between[object_.id, subject.id].update(map(reverse, implied(meaning)))
             for reading, directed in step.readings(meaning):
                 self.steps[reading][directed.source.id].append(directed)
 
@@ -204,7 +229,7 @@ class _Reasoner:
             )
             self.result.entities.append(entity)
             self.by_place[place].append(entity)
-            self.whereabouts[entity.id], self.levels[entity.id] = where, [place.kind]
+            self.whereabouts[entity.id], self.levels[entity.id] = where, place.kind
         return self.by_place[place]
 
 

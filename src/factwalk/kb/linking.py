@@ -111,7 +111,7 @@ class Reading:
     @cached_property
     def countries(self) -> set[str]:
         """Those of the document's places."""
-        return {_region(entity)[0] for entity in self.result.entities if entity.place or entity.within}
+        return {region_of(entity)[0] for entity in self.result.entities if entity.place or entity.within}
 
     @cached_property
     def related(self) -> dict[str | None, list[Entity]]:
@@ -149,7 +149,7 @@ class Reading:
         """A namesake: in another place, with another middle name, in another line of work or of another age."""
         said = read_description(entry.description)
         if entity.within and said.regions:
-            return not lies_in(_region(entity), said.regions)
+            return not lies_in(region_of(entity), said.regions)
         if entity.type != "PERSON" or entry.type != "PERSON":
             return False
         (name, middle), (other_name, other_middle) = split_name(entity.name, True), split_name(entry.name, True)
@@ -168,7 +168,7 @@ class Reading:
     def _features(self, entity: Entity, entry: Entry, routes: list[Route], words: frozenset[str]) -> Features:
         said, key, person = read_description(entry.description), name_key(entity.name), entity.type == "PERSON"
         parts = key.split()
-        own = [_region(place) for place in ([entity] if entity.within else self.related.get(entity.id, ()))]
+        own = [region_of(place) for place in ([entity] if entity.within else self.related.get(entity.id, ()))]
         countries = {region[0] for region in own} or self.countries
         same_region = any(region[0] in countries for region in said.regions)
         return Features(
@@ -203,7 +203,7 @@ class Reading:
         return choices[odds.index(best)][0] if best >= THRESHOLD * ((OWN_NIL if own else 1) + sum(odds)) else None
 
 
-def _region(place: Entity) -> tuple[str, ...]:
+def region_of(place: Entity) -> tuple[str, ...]:
     """A place's country and state."""
     return (*reversed(place.within), place.value or place.name)[
         : 2 if len(place.within) != 1 or place.place == "state" else 1

@@ -12,15 +12,15 @@ from factwalk.kb.lexicon import LESSER_TITLES, TOP_TITLES
 from factwalk.kb.names import name_key
 from factwalk.kb.vocabulary import implied, reverse
 
-LEAST_CONFIDENCE = 0.4
-"""Of a conclusion, unless the caller asks for another."""
+INVERSE, GAZETTEER, WIDER_PLACE, ASSUMED = "inverse", "gazetteer", "city-state-country", "setting"
+"""The rules whose knowledge lies in a schema, the gazetteer or learned weights."""
 MOST_PAIRS = 1024
 """An entity that joins more pairs of premises than this is a hub, and rules don't pass through it."""
 UNQUALIFIED = Qualifiers()
 
 _FILE = tomllib.loads(files("factwalk.kb").joinpath("rules.toml").read_text("utf-8"))
 BOUNDS: dict[str, list[float]] = _FILE["bounds"]
-SETTING, COUNTRY_OF = _FILE["setting"], _FILE["country_of"]
+SETTING, SCHEMAS = _FILE["setting"], _FILE["schemas"]
 LIFESPANS: list[tuple[str, str, int]] = [tuple(span) for span in _FILE["lifespans"].values()]
 
 
@@ -71,12 +71,13 @@ class Rule(NamedTuple):
     """What A, B and C must be."""
     compute: Callable[[Step, Step], Ends | None] | None
     across: bool
+    thorough: bool
 
-    def conclude(self, steps: Sequence[Step], levels: Mapping[str | None, Sequence[str]]) -> Conclusion | None:
+    def conclude(self, steps: Sequence[Step], levels: Mapping[str | None, str]) -> Conclusion | None:
         """The conclusion from one step, or from two that meet."""
         first, last = steps[0], steps[-1]
         for end, kinds in zip((first.source, first.target, last.target), self.kinds, strict=True):
-            if kinds and end.type not in kinds and kinds.isdisjoint(levels.get(end.id, ())):
+            if kinds and end.type not in kinds and levels.get(end.id) not in kinds:
                 return None
         ends = self.compute(first, last) if self.compute else (first.source, last.target, 1.0)
         qualifiers = self._qualifiers(steps)
@@ -143,6 +144,7 @@ RULES = [
         tuple(frozenset(rule.get(end, ())) for end in "abc"),
         _FUNCTIONS[rule["compute"]] if "compute" in rule else None,
         rule.get("across", False),
+        rule.get("thorough", False),
     )
     for name, rule in _FILE["rules"].items()
     for steps in rule["if"]
@@ -150,6 +152,17 @@ RULES = [
 PREMISES = frozenset(step for rule in RULES for step in rule.steps)
 RULES_ACROSS = [rule for rule in RULES if rule.across]
 RULE_CONFIDENCE = {rule.name: rule.confidence for rule in RULES}
+
+
+def rules_for(schema: str) -> list[Rule]:
+    """The rules that apply in a schema."""
+    return [rule for rule in RULES if not rule.thorough or schema in SCHEMAS["thorough"]]
+
+
+def least_confidence(schema: str) -> float:
+    """Of a conclusion, unless the caller asks for another."""
+    least: dict[str, float] = SCHEMAS["least_confidence"]
+    return least.get(schema, least["default"])
 
 
 @cache
