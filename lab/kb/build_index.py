@@ -30,12 +30,19 @@ CREATE TABLE name_parts (word TEXT PRIMARY KEY, people INTEGER) WITHOUT ROWID;
 WELL_KNOWN = 0.5
 """Only an entity as popular as this is found by some of the words of its name."""
 UNLABELLED = re.compile(r"Q\d+")
+LARGE = 200_000
 LEVELS = {
-    "country": re.compile(r"\b(?:sovereign state|country|nation|republic)\b"),
-    "city": re.compile(r"\b(?:city|town|comm?une|municipality|capital|seat|village|borough|place|suburb|settlement)\b"),
-    "state": re.compile(r"\b(?:state|province|region|prefecture|territory|canton|land|oblast|constituent|country)\b"),
+    level: re.compile(rf"\b(?:{words.replace(' ', '|')})\b")
+    for level, words in {
+        "country": "state country nation republic monarchy principality territory dependency collectivity empire "
+        "overseas special",
+        "city": "city town comm?une municipality capital seat village borough place suburb settlement metropolis "
+        "district urban",
+        "state": "state province region prefecture territory canton land oblast constituent country community county "
+        "department governorate voivodeship emirate republic subject krai part",
+    }.items()
 }
-GONE = re.compile(r"\b(?:historical|former|ancient|defunct)\b")
+GONE = re.compile(r"^(?:\w+ )?(?:historical|former|defunct)\b|^ancient (?!city)|\d{4}(?: and | to |[-–])\d{4}")
 
 
 def read_entry(row: dict) -> Entry:
@@ -58,34 +65,35 @@ def read_entry(row: dict) -> Entry:
     return Entry([row["id"]], row["name"], aliases, kind, description, min(fame * 1.2, 1))
 
 
-def place_of(entry: Entry) -> gazetteer.Place | None:
-    """The one place of the gazetteer that has an entry's name and level, and lies where its description says."""
-    regions = read_description(entry.description).regions - {(entry.name,)}
-    regions = {region for region in regions if name_key(region[-1]) != name_key(entry.name)} or regions
-    found = set()
-    for place in gazetteer.places(entry.name):
-        region = tuple(filter(None, (place.country, place.state)))
-        if LEVELS[place.kind].search(entry.description) and (place.kind == "country" or lies_in(region, regions)):
-            found.add(place)
-    if GONE.search(entry.description.partition(",")[0]) or not found:
+def place_of(entry: Entry, name: str) -> gazetteer.Place | None:
+    """The one place of the gazetteer that has this name of an entry and its level, and lies where it is said to."""
+    said, own = entry.description.lower(), name_key(name)
+    regions = {region for region in read_description(entry.description).regions if name_key(region[-1]) != own}
+    levels = {kind: found.start() for kind, words in LEVELS.items() if (found := words.search(said))}
+    places = [place for place in gazetteer.places(name) if place.kind in levels]
+    inside = [p for p in places if p.country and lies_in(tuple(filter(None, (p.country, p.state))), regions)]
+    # A description that names no country leaves only the name to go by.
+    famous = [p for p in places if p.kind == "country" or (not regions and p.population > LARGE)]
+    found = inside or famous * (entry.popularity >= WELL_KNOWN or any(p.kind == "country" for p in famous))
+    if not found or (GONE.search(said.partition(",")[0]) and found[0].geonames_id):
         return None
-    level = min({place.kind for place in found}, key=lambda kind: LEVELS[kind].search(entry.description).start())
+    level = min(sorted({place.kind for place in found}), key=levels.__getitem__)
+    if level == "state" and min(levels, key=levels.__getitem__) == "city":
+        return None
     best, *others = sorted((place for place in found if place.kind == level), key=lambda place: -place.population)
-    return (
-        best if not others or (entry.popularity >= WELL_KNOWN and best.population > 10 * others[0].population) else None
-    )
+    is_clear = not others or (entry.popularity >= WELL_KNOWN and best.population > 10 * others[0].population)
+    return best if is_clear else None
 
 
 def places_of(entries: list[Entry]) -> dict[str, gazetteer.Place]:
-    """By entry, its place. Where several entries claim one, a clearly better known entry has it."""
+    """By entry, its place. Of several entries that claim one, a clearly better known has it; a title beats an alias."""
     claims = defaultdict(list)
-    for entry in entries:
-        if entry.type == "GPE" and (place := place_of(entry)):
-            claims[place].append(entry)
-    ranked = {place: sorted(rivals, key=lambda entry: -entry.popularity) for place, rivals in claims.items()}
-    return {
-        r[0].links[0]: place for place, r in ranked.items() if len(r) == 1 or r[0].popularity > r[1].popularity + 0.1
-    }
+    for entry in (entry for entry in entries if entry.type in ("GPE", None)):
+        names = [entry.name, *(alias for alias in entry.aliases if len(alias) > 3)]
+        if claim := next(((place, name) for name in names if (place := place_of(entry, name))), None):
+            claims[claim[0]].append((entry.popularity + 0.3 * (claim[1] == entry.name), entry.links[0]))
+    ranked = {place: sorted(rivals, reverse=True) for place, rivals in claims.items()}
+    return {r[0][1]: place for place, r in ranked.items() if len(r) == 1 or r[0][0] > r[1][0] + 0.05}
 
 
 def page_of(row: dict) -> str:
@@ -95,43 +103,33 @@ def page_of(row: dict) -> str:
     return "=" if page == row["name"].replace(" ", "_") else page
 
 
-def build(source: Path, target: Path) -> int:
-    """Writes the index, and counts its entries."""
+def rows_of(row: dict, entry: Entry, place: gazetteer.Place | None) -> tuple[tuple, list[tuple]]:
+    """An entry's row of `entries`, and its rows of `keys`."""
+    number, kind, geonames = int(row["id"][1:]), "GPE" if place else entry.type, place and place.geonames_id
+    stored = dump([entry.name, kind, entry.description, round(100 * entry.popularity), page_of(row), geonames or 0])
+    routes = routes_to(entry) | ({place_key(place): "title"} if place else {})
+    kept = {key: route for key, route in routes.items() if route != "text" or entry.popularity >= WELL_KNOWN}
+    return (number, stored), [(key, number, ROUTES.index(route)) for key, route in kept.items()]
+
+
+def build(source: Path, target: Path) -> None:
+    """Writes the index."""
     with gzip.open(source, "rt", encoding="utf-8") as lines:
         rows = [row for row in map(json.loads, lines) if not UNLABELLED.fullmatch(row["name"])]
     entries = [read_entry(row) for row in rows]
-    places, stored, keys = places_of(entries), [], []
-    for row, entry in zip(rows, entries, strict=True):
-        number, place = int(row["id"][1:]), places.get(row["id"])
-        geonames = (place.geonames_id or 0) if place else 0
-        stored.append(
-            (
-                number,
-                dump(
-                    [entry.name, entry.type, entry.description, round(100 * entry.popularity), page_of(row), geonames]
-                ),
-            )
-        )
-        routes = routes_to(entry).items()
-        keys += [
-            (key, number, ROUTES.index(route))
-            for key, route in routes
-            if route != "text" or entry.popularity >= WELL_KNOWN
-        ]
-        if place:
-            keys.append((place_key(place), number, 0))
+    places = places_of(entries)
+    made = [rows_of(row, entry, places.get(row["id"])) for row, entry in zip(rows, entries, strict=True)]
     people = (name_key(entry.name).split() for entry in entries if entry.type == "PERSON")
     parts = Counter(word for words in people if len(words) > 1 for word in {words[0], words[-1]})
     target.unlink(missing_ok=True)
     with closing(sqlite3.connect(target)) as index:
         index.executescript(TABLES)
-        index.executemany("INSERT INTO entries VALUES (?, ?)", sorted(stored))
-        index.executemany("INSERT INTO keys VALUES (?, ?, ?)", sorted(keys))
+        index.executemany("INSERT INTO entries VALUES (?, ?)", sorted(stored for stored, _ in made))
+        index.executemany("INSERT INTO keys VALUES (?, ?, ?)", sorted(key for _, keys in made for key in keys))
         index.executemany("INSERT INTO name_parts VALUES (?, ?)", sorted(parts.items()))
         index.commit()
         index.execute("VACUUM")
-    print(f"{len(stored):,} entries under {len(keys):,} keys; {len(places):,} are places of the gazetteer")
-    return len(stored)
+    print(f"{len(made):,} entries; {len(places):,} are places of the gazetteer")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Measures the default links and the clustering across documents.
 
-python -m lab.kb.evaluate --data FOLDER [--split dev] [--parses FILE] [--errors]
+python -m lab.kb.evaluate --data FOLDER [--split dev] [--stated FOLDER] [--errors]
 """
 
 import argparse
@@ -15,13 +15,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from factwalk import gazetteer
 from factwalk.core.result import Entity
-from factwalk.core.stages import Parser
 from factwalk.kb.known_entities import WIKIDATA
 from factwalk.kb.store import KnowledgeBase
 from factwalk.kb.views import Extraction
-from lab.evaluation.parses import CachedParser
-from lab.kb.labelled_links import Labelled, aligned, entities_only, knowledgenet, redocred_halves
+from lab.kb.labelled_links import Labelled, aligned, extracted, knowledgenet, redocred_halves
+from lab.kb.stated import KEPT
 
 
 class Name(NamedTuple):
@@ -33,9 +33,9 @@ class Name(NamedTuple):
     entity: Entity | None
 
 
-def read(labelled: Sequence[Labelled], parser: Parser) -> tuple[list[Extraction], list[Name]]:
+def read(labelled: Sequence[Labelled], kept: Path | None) -> tuple[list[Extraction], list[Name]]:
     """The documents' extractions, and their labelled names."""
-    extractions = entities_only([each.document for each in labelled], parser)
+    extractions = extracted(labelled, kept)
     return extractions, [
         Name(document.id, document.text[slice(*span)], label, aligned(extraction, span))
         for (document, labels), extraction in zip(labelled, extractions, strict=True)
@@ -95,7 +95,7 @@ def score_clusters(
     systems = {
         "factwalk": [found[name.entity.id] if name.entity else str(i) for i, name in enumerate(names)],
         "same entity name": [name.entity.name.lower() if name.entity else str(i) for i, name in enumerate(names)],
-        "same labelled words": [name.words.lower() for name in names],
+        "same words": [name.words.lower() if name.entity else str(i) for i, name in enumerate(names)],
     }
     for system, clusters in systems.items():
         scoped = [name.label.partition("/")[0] * by_article + " " + c for name, c in zip(names, clusters, strict=True)]
@@ -121,23 +121,22 @@ def _show_errors(names: Sequence[Name], true: Sequence[str], ours: Sequence[str]
 
 def main() -> None:
     """Prints every figure."""
-    from factwalk.parser import Parser
-
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--data", type=Path, required=True)
     options.add_argument("--split", choices=("dev", "train"), default="dev")
-    options.add_argument("--limit", type=int, help="so many passages of KnowledgeNet, and a fifth as many halves")
-    options.add_argument("--parses", type=Path, help="a file that keeps parses between runs")
+    options.add_argument("--stated", type=Path, help=KEPT)
     options.add_argument("--errors", action="store_true")
     given = options.parse_args()
-    parser = CachedParser(given.parses) if given.parses else Parser()
     with gzip.open(given.data / "wikidata/entities.jsonl.gz") as lines:
         held = {WIKIDATA + json.loads(line)["id"] for line in lines}
-    extractions, names = read(knowledgenet(given.data, given.split)[: given.limit], parser)
+    extractions, names = read(knowledgenet(given.data, given.split), given.stated)
     score_links(names, held, given.errors)
     score_clusters("KnowledgeNet", extractions, [name for name in names if name.label], False, given.errors)
-    extractions, names = read(redocred_halves(given.data, given.split)[: given.limit and given.limit // 5], parser)
-    score_clusters("Re-DocRED halves", extractions, names, True, given.errors)
+    extractions, names = read(redocred_halves(given.data, given.split), given.stated)
+    score_clusters("Re-DocRED halves", extractions, names, True, False)
+    # The set takes "German" and "Germany" for two entities. KnowledgeNet and the knowledge base take them for one.
+    names = [name for name in names if not gazetteer.demonym(name.words)]
+    score_clusters("Re-DocRED halves without demonyms", extractions, names, True, given.errors)
 
 
 if __name__ == "__main__":

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from factwalk.core.assembly import assemble
 from factwalk.core.document import Document
-from factwalk.core.facts import Facts
 from factwalk.core.result import Entity
-from factwalk.core.stages import Parser, Task
-from factwalk.kb.enrichment import enrich
+from factwalk.core.stages import Task
 from factwalk.kb.views import Extraction
 from lab.evaluation.files import read_lines, read_text
 from lab.evaluation.redocred import labelled
 from lab.evaluation.scores import Offsets, shared
+from lab.kb.stated import enriched, stated
 
 PRONOUNS = frozenset(
     [
@@ -85,13 +83,9 @@ def redocred_halves(data: Path, split: str) -> list[Labelled]:
     return found
 
 
-def entities_only(documents: Sequence[Document], parser: Parser) -> list[Extraction]:
-    """Each document's entities with their links, and no relations: so the measures do not depend on a schema."""
-    task, found = Task(), []
-    for document, parse in zip(documents, parser.parse(list(documents)), strict=True):
-        result = assemble(parse, [Facts()] * len(parse.sentences), task)
-        found.append(Extraction(document, parse, enrich(document, parse, result, task), task, "parser"))
-    return found
+def extracted(labelled: Sequence[Labelled], kept: Path | None) -> list[Extraction]:
+    """The documents as the default pipeline reads them."""
+    return enriched(stated([each.document for each in labelled], Task(), kept))
 
 
 def aligned(extraction: Extraction, span: Offsets) -> Entity | None:

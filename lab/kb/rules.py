@@ -1,6 +1,6 @@
 """What each inference rule adds on Re-DocRED, from raw text.
 
-python -m lab.kb.rules --data FOLDER [--split train] [--stated FILE] [--errors RULE]
+python -m lab.kb.rules --data FOLDER [--split train] [--stated FOLDER] [--errors RULE]
 
 Choose rules and their confidences on the train split. The set leaves some true facts out, so a rule is right more
 often than its precision here says.
@@ -9,17 +9,15 @@ often than its precision here says.
 import argparse
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from factwalk.core.assembly import assemble
 from factwalk.core.document import Document
-from factwalk.core.parse import Parse
 from factwalk.core.result import Result
 from factwalk.core.stages import Task
-from factwalk.kb.enrichment import enrich
-from lab.evaluation.files import read_lines, read_text
+from lab.evaluation.files import read_text
 from lab.evaluation.redocred import Labelled, _guesses, labelled, score
+from lab.kb.stated import KEPT, enriched, stated
 
 TASK = Task(target="wikidata")
 
@@ -28,28 +26,6 @@ def read_split(data: Path, split: str) -> tuple[list[Labelled], list[Document]]:
     """The labels and the documents."""
     rows = [labelled(row) for row in json.loads(read_text(data / f"redocred/{split}.json.gz"))]
     return rows, [Document(id=str(index), text=row.text) for index, row in enumerate(rows)]
-
-
-def stated(documents: Sequence[Document]) -> Iterator[tuple[Parse, Result]]:
-    """What the stages find, before the knowledge base has seen it."""
-    from factwalk.extractor import Extractor
-    from factwalk.grounder import Grounder
-    from factwalk.parser import Parser
-
-    extractor, grounder = Extractor(), Grounder()
-    for parse in Parser().parse(list(documents)):
-        facts = grounder.ground(parse.sentences, extractor.extract(parse.sentences, TASK), TASK)
-        yield parse, assemble(parse, facts, TASK)
-
-
-def cached(documents: Sequence[Document], path: Path | None) -> list[tuple[Parse, Result]]:
-    """As `stated`, by way of a file. Delete it when a stage has changed."""
-    if path and path.exists():
-        return [(Parse.model_validate(parse), Result.model_validate(result)) for parse, result in read_lines(path)]
-    found = list(stated(documents))
-    if path:
-        path.write_text("".join(f"[{p.model_dump_json()},{r.model_dump_json()}]\n" for p, r in found), "utf-8")
-    return found
 
 
 def by_rule(rows: Sequence[Labelled], results: Sequence[Result], properties: set[str], shown: str | None) -> None:
@@ -77,14 +53,14 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--data", type=Path, required=True)
     options.add_argument("--split", choices=("dev", "train"), default="train")
-    options.add_argument("--stated", type=Path, help="a file that keeps what the stages found between runs")
+    options.add_argument("--stated", type=Path, help=KEPT)
     options.add_argument("--errors", metavar="RULE", help="print this rule's mistakes")
     given = options.parse_args()
     rows, documents = read_split(given.data, given.split)
     properties = {fact[1] for row in rows for fact in row.facts}
-    found = cached(documents, given.stated)
-    totals = {"Stated": score(rows, [result for _, result in found], properties).total}
-    results = [enrich(document, *pair, TASK) for document, pair in zip(documents, found, strict=True)]
+    found = stated(documents, TASK, given.stated)
+    totals = {"Stated": score(rows, [each.result for each in found], properties).total}
+    results = [each.result for each in enriched(found)]
     totals["With inference"] = score(rows, results, properties).total
     by_rule(rows, results, properties, given.errors)
     for title, total in totals.items():

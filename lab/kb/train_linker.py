@@ -1,6 +1,6 @@
 """Learns the linker's weights from KnowledgeNet's train file.
 
-python -m lab.kb.train_linker --data FOLDER [--parses FILE]
+python -m lab.kb.train_linker --data FOLDER [--stated FOLDER]
 """
 
 import argparse
@@ -18,9 +18,8 @@ from factwalk.kb import known_entities, linking
 from factwalk.kb.linking import Features, Reading
 from factwalk.kb.names import name_key
 from factwalk.kb.views import Extraction
-from factwalk.parser import Parser
-from lab.evaluation.parses import CachedParser
-from lab.kb.labelled_links import Labelled, aligned, entities_only, knowledgenet
+from lab.kb.labelled_links import Labelled, aligned, extracted, knowledgenet
+from lab.kb.stated import KEPT
 
 RIDGE = 0.15
 NAMESAKES = 0.1
@@ -69,12 +68,12 @@ def fit(found: Sequence[Example]) -> np.ndarray:
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--data", type=Path, required=True)
-    options.add_argument("--parses", type=Path, help="a file that keeps parses between runs")
+    options.add_argument("--stated", type=Path, help=KEPT)
     given = options.parse_args()
     with gzip.open(given.data / "wikidata/entities.jsonl.gz") as lines:
         people = [row["name"] for row in map(json.loads, lines) if row["types"] == ["human"] and " " in row["name"]]
     training = knowledgenet(given.data, "train")
-    read = entities_only([each.document for each in training], CachedParser(given.parses) if given.parses else Parser())
+    read = extracted(training, given.stated)
     learned = dict(zip(Features._fields, fit(list(examples(training, read, people))).round(2).tolist(), strict=True))
     Path(linking.__file__).with_name("linker.json").write_text(json.dumps(learned, indent=1) + "\n")
     print(learned)

@@ -1,6 +1,6 @@
 """Learns where a document's entities probably belong, from Re-DocRED's train file.
 
-python -m lab.kb.train_setting --data FOLDER [--stated FILE]
+python -m lab.kb.train_setting --data FOLDER [--stated FOLDER]
 """
 
 import argparse
@@ -25,9 +25,10 @@ from factwalk.kb.setting import Guess, Setting
 from factwalk.kb.vocabulary import vocabulary_of
 from lab.evaluation.redocred import Labelled, _align
 from lab.evaluation.scores import offsets
-from lab.kb.rules import TASK, cached, read_split
+from lab.kb.rules import TASK, read_split
+from lab.kb.stated import KEPT, stated
 
-RIDGE = 1.5
+RIDGE = 3.0
 LEAST_DOCUMENTS = 4
 """A cue that fewer documents have gets no weight."""
 
@@ -69,12 +70,12 @@ def main() -> None:
     """Writes `setting.json`."""
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--data", type=Path, required=True)
-    options.add_argument("--stated", type=Path, help="a file that keeps what the stages found between runs")
+    options.add_argument("--stated", type=Path, help=KEPT)
     given = options.parse_args()
     rows, documents = read_split(given.data, "train")
     examples = defaultdict(list)
-    for row, document, found in zip(rows, documents, cached(documents, given.stated), strict=True):
-        for guess, is_right in judged(row, document, *found):
+    for row, (document, parse, result, *_) in zip(rows, stated(documents, TASK, given.stated), strict=True):
+        for guess, is_right in judged(row, document, parse, result):
             examples[guess.meaning].append((document.id, guess.cues, is_right))
     learned = {meaning: fit(examples[meaning]) for meaning in sorted(examples)}
     Path(setting.__file__).with_name("setting.json").write_text(json.dumps(learned, indent=0) + "\n")

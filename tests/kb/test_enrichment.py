@@ -7,13 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factwalk.core.document import Document
 from factwalk.core.schema import Schema
 from factwalk.core.trained import directed, trained_relations
 from factwalk.kb import dates
 from factwalk.kb.enrichment import enrich
 from factwalk.kb.rules import BOUNDS, RULES
-from lab.kb.labelled_links import entities_only
 from lab.kb.synthetic import extraction
 from tests.kb.stores import triple
 
@@ -188,9 +186,8 @@ def test_what_cannot_be_true_is_dropped(absurd):
         ("We asked Ida Quarrie.", "Ida Quarrie", None),
     ],
 )
-def test_links(parser, text, name, link):
-    (read,) = entities_only([Document(text=text)], parser)
-    (entity,) = (entity for entity in read.result.entities if entity.name.partition(",")[0] == name)
+def test_links(factwalk, text, name, link):
+    (entity,) = (entity for entity in factwalk.extract(text).entities if entity.name.partition(",")[0] == name)
     assert any(found.endswith(link) for found in entity.links) if link else entity.links == []
 
 

@@ -46,7 +46,7 @@ def _entry(number: int, name: str, kind: Any, description: str, popularity: int,
 
 def place_key(place: Place) -> str:
     """The key under which the index has a place of the gazetteer."""
-    return f"@{place.geonames_id}/" if place.geonames_id else "@" + name_key(f"{place.name} {place.country or ''}")
+    return "@" + str(place.geonames_id or name_key(f"{place.name} {place.country or ''}"))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -16,6 +16,7 @@ def _entries(text: str) -> frozenset[str]:
 
 STOP_WORDS = _entries(_FILE["stop_words"])
 GENERIC_WORDS = _entries(_FILE["generic_words"])
+NATIONAL_WORDS = GENERIC_WORDS | _entries(_FILE["national_words"])
 GENERATIONS = _entries(_FILE["generations"])
 TOP_TITLES = _entries(_FILE["top_titles"])
 LESSER_TITLES = _entries(_FILE["lesser_titles"])

@@ -16,7 +16,7 @@ from factwalk.core.document import Document
 from factwalk.core.result import Entity, Result
 from factwalk.kb import dates, known_entities
 from factwalk.kb.context import names_of, words_around
-from factwalk.kb.lexicon import GENERIC_WORDS, fields_of
+from factwalk.kb.lexicon import NATIONAL_WORDS, fields_of
 from factwalk.kb.names import content_words, is_acronym, name_key, split_name
 from factwalk.kb.reference import Entry, Route, keys_of
 
@@ -32,7 +32,6 @@ _KINDRED_TYPES = [
     *({"CONCEPT", other} for other in ("WORK", "EVENT")),
     {"WORK", "PRODUCT"},
 ]
-_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _PROPER_NAME = re.compile(r"[A-Z][\w.]*(?: [A-Z][\w.]*)*")
 _LIFE = re.compile(r"\((?:born |b\. )?(\d{4})|born (?:in )?(\d{4})")
 
@@ -58,7 +57,11 @@ class Features(NamedTuple):
     same_role: float
     same_region: float
     other_region: float
-    same_year: float
+    placed_elsewhere: float
+    generic_elsewhere: float
+    whole_name: float
+    famous_person: float
+    other_name: float
 
 
 @cache
@@ -88,6 +91,7 @@ def read_description(description: str) -> Described:
 @lru_cache(maxsize=1 << 12)
 def _regions(name: str) -> list[tuple[str, ...]]:
     places = [place for place in gazetteer.places(name) if place.kind != "city"][:2]
+    places = [place for place in places if place.country != name]  # "Mexico" is seldom the state of Mexico.
     places = places or list(filter(None, [gazetteer.demonym(name) or gazetteer.demonym(name.partition(" ")[0])]))
     return [(place.country, place.name) if place.country else (place.name,) for place in places]
 
@@ -105,7 +109,7 @@ class Reading:
         return names_of(entity, self.text)
 
     def keys(self, entity: Entity) -> list[list[str]]:
-        """Each name's keys. Other names only ever support the candidates of the fullest, or of its acronym."""
+        """Each name's keys."""
         return [keys_of(name, entity.type) for name in self.names(entity)]
 
     @cached_property
@@ -134,13 +138,18 @@ class Reading:
 
     def choices(self, entity: Entity, find: Finder) -> list[tuple[Entry, Features]]:
         """An entity's candidates that nothing rules out, each with its features."""
-        names, routes, entries = self.names(entity), defaultdict(list), {}
+        names, entries = self.names(entity), {}
+        routes: dict[str, list[Route | None]] = defaultdict(list)  # None: only by another of its names.
         for index, keys in enumerate(self.keys(entity)):
             reached = {entry.links[-1]: (entry, route) for key in reversed(keys) for entry, route in find(key)}
             for link, (entry, route) in reached.items():
                 if link in routes or index == 0 or (is_acronym(names[0]) and not is_acronym(names[index])):
                     routes[link].append(route)
-                    entries[link] = entry
+                elif entity.type == "PERSON" and " " in names[index] and route != "text":
+                    routes[link].append(None)
+                else:
+                    continue
+                entries[link] = entry
         words = words_around(entity, self.text) - content_words(entity.name) if entries else frozenset()
         possible = (link for link, entry in entries.items() if not self._rules_out(entity, entry))
         return [(entries[link], self._features(entity, entries[link], routes[link], words)) for link in possible]
@@ -165,9 +174,10 @@ class Reading:
         years = self.years.get(entity.id)
         return bool(said.born and years and (min(years) < said.born - 2 or max(years) > said.born + 110))
 
-    def _features(self, entity: Entity, entry: Entry, routes: list[Route], words: frozenset[str]) -> Features:
+    def _features(self, entity: Entity, entry: Entry, routes: list[Route | None], words: frozenset[str]) -> Features:
         said, key, person = read_description(entry.description), name_key(entity.name), entity.type == "PERSON"
         parts = key.split()
+        is_generic = NATIONAL_WORDS.issuperset(parts)
         own = [region_of(place) for place in ([entity] if entity.within else self.related.get(entity.id, ()))]
         countries = {region[0] for region in own} or self.countries
         same_region = any(region[0] in countries for region in said.regions)
@@ -186,11 +196,15 @@ class Reading:
             person=person,
             one_word_person=person and len(parts) == 1,
             common_name=commonness(parts) if person else 0,
-            generic_name=sum(part in GENERIC_WORDS for part in parts) / max(len(parts), 1),
+            generic_name=is_generic,
             same_role=not said.words.isdisjoint(entity.roles) or bool(fields_of(entity.roles) & said.fields),
             same_region=same_region,
             other_region=bool(said.regions and countries) and not same_region,
-            same_year=any(int(year) in self.years.get(entity.id, ()) for year in _YEAR.findall(entry.description)),
+            placed_elsewhere=bool(said.regions and own) and not same_region and not person,
+            generic_elsewhere=is_generic and not same_region,
+            whole_name=routes[0] in ("title", "alias") and len(parts) > 1 and not person and not is_generic,
+            famous_person=entry.popularity if person and len(parts) > 1 else 0,
+            other_name=routes[0] is None,
         )
 
     def link(self, entity: Entity, find: Finder, own: bool = False) -> Entry | None:
