@@ -2,7 +2,8 @@
 
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from factwalk.core.assembly import assemble
 from factwalk.core.document import Document
@@ -12,6 +13,10 @@ from factwalk.core.result import Result
 from factwalk.core.stages import Extractor, Grounder, Parser, Task
 from factwalk.core.tracing import trace
 from factwalk.kb.enrichment import enrich
+from factwalk.serving.metrics import timed
+
+if TYPE_CHECKING:
+    from factwalk.teach.tutor import Tutor
 
 SLICE_TOKENS = 4_000
 """Bounds the candidates held at once, and the size of a request to a service, however long the document."""
@@ -39,18 +44,36 @@ class Pipeline:
 
     def __call__(self, documents: list[Document], task: Task, keep_parses: bool) -> list[Reading]:
         """One reading for each document, with its links and what follows from it alone."""
-        parses = self.parser.parse(documents)
-        facts = self._facts((sentence for parse in parses for sentence in parse.sentences), task)
-        readings = []
+        with timed("parser"):
+            parses = self.parser.parse(documents)
+        results = zip(self.results(documents, parses, task), parses, strict=True)
+        return [Reading(result, parse if keep_parses else None) for result, parse in results]
+
+    @cached_property
+    def tutor(self) -> "Tutor":
+        """What learns a schema's taught relations, with these stages."""
+        from factwalk.teach.tutor import Tutor
+
+        return Tutor(self.parser, self.extractor, self.grounder)
+
+    def results(self, documents: list[Document], parses: list[Parse], task: Task) -> list[Result]:
+        """The way from the parser onwards."""
+        custom = () if isinstance(task.target, str) or task.method == "paper" else task.target.relations
+        asked = self.tutor.prepared(task) if any(relation.taught for relation in custom) else task
+        facts = self._facts((sentence for parse in parses for sentence in parse.sentences), asked)
+        results = []
         for document, parse in zip(documents, parses, strict=True):
             stated = assemble(parse, [next(facts) for _ in parse.sentences], task)
-            result = trace(document, parse, enrich(document, parse, stated, task))
-            readings.append(Reading(result, parse if keep_parses else None))
-        return readings
+            results.append(trace(document, parse, enrich(document, parse, stated, task)))
+        return results
 
     def _facts(self, sentences: Iterable[Sentence], task: Task) -> Iterator[Facts]:
         for part in batches(sentences, lambda sentence: len(sentence.words), SLICE_TOKENS):
-            yield from self.grounder.ground(part, self.extractor.extract(part, task), task)
+            with timed("extractor"):
+                candidates = self.extractor.extract(part, task)
+            with timed("grounder"):
+                facts = self.grounder.ground(part, candidates, task)
+            yield from facts
 
 
 def batches(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Iterator[list[Item]]:

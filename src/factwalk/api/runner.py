@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextvars import copy_context
+from functools import partial
+from typing import Any, TypeVar
 
 from factwalk.api.pipeline import Pipeline, Reading, batches
 from factwalk.core import limits
@@ -19,6 +21,10 @@ from factwalk.transport.worker import reportable
 BATCH_CHARACTERS = 32_000
 LEAST_CHARACTERS = 200
 """What even an empty document or a failure counts for, so that a batch of them ends too."""
+SERVICE_PATIENCE = 20
+"""Times the usual limit. A service stops its own hung work, and a call may wait there behind a book."""
+
+__all__ = ["Item", "Runner", "batched", "isolated", "reportable"]
 
 Item = Document | Failure
 Given = TypeVar("Given", Document, Extraction)
@@ -28,18 +34,24 @@ Done = TypeVar("Done")
 class Runner:
     """Runs the pipeline in `workers` processes, or with none, in this one."""
 
-    def __init__(self, build: Callable[[], Pipeline], workers: int) -> None:
-        self.place: Pool[list[Reading]] | Inline[list[Reading]] = Pool(build, workers) if workers else Inline(build)
+    def __init__(self, build: Callable[[], Pipeline], workers: int, calls_out: bool = False) -> None:
+        hands = partial(_hands, build)
+        self.place: Pool[Any] | Inline[Any] = Pool(hands, workers) if workers else Inline(hands)
         self._workers = workers
+        self._patience = SERVICE_PATIENCE if calls_out else 1
 
     def read(self, documents: list[Document], task: Task, keep_parses: bool) -> list[Reading]:
         """One reading for each document, or an error for them all."""
-        seconds = limits.seconds_for(sum(map(_characters, documents)))
-        return self.place.call(documents, task, keep_parses, seconds=seconds)
+        return self.call(Pipeline.__call__, documents, task, keep_parses, characters=sum(map(_characters, documents)))
+
+    def call(self, job: Callable[..., Done], *arguments: object, characters: int) -> Done:
+        """`job(pipeline, *arguments)`, with the time that so much text may take."""
+        done: Done = self.place.call(job, *arguments, seconds=self._patience * limits.seconds_for(characters))
+        return done
 
     def each_batch(self, work: Callable[[list[Item]], Done], items: Iterable[Item]) -> Iterator[Done]:
         """The work on each batch of a stream, in order. Workers run a few batches ahead of the caller, no more."""
-        groups = batches(items, _characters, BATCH_CHARACTERS)
+        groups = batched(items)
         if not self._workers:
             yield from map(work, groups)
             return
@@ -47,13 +59,23 @@ class Runner:
         pending: deque[Future[Done]] = deque()
         try:
             for group in groups:
-                pending.append(threads.submit(work, group))
+                pending.append(threads.submit(copy_context().run, work, group))
                 while pending and (pending[0].done() or len(pending) > 2 * self._workers):
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _hands(build: Callable[[], Pipeline]) -> Callable[..., Any]:
+    pipeline = build()
+    return lambda job, *arguments: job(pipeline, *arguments)
+
+
+def batched(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """A stream in the batches that the pipeline takes."""
+    return batches(items, _characters, BATCH_CHARACTERS)
 
 
 def isolated(attempt: Callable[[list[Given]], list[Done]], items: Sequence[Given | Failure]) -> list[Done | Failure]:

@@ -41,5 +41,9 @@ class Candidates(BaseModel):
     phrase: Flags
     """(pairs, tokens) the tokens of the pair's phrase."""
     votes: list[Vote] = []
+    taught: list[Vote] = []
+    """The votes of a schema's own patterns, under the schema's names."""
+    patterns: list[tuple[int, int, str]] = []
+    """If the task asks for vectors: subjects and objects, with the shortest pattern between them."""
     frames: dict[int, Frame] = {}
     """By row, for the pairs that are not plainly asserted or that have qualifiers."""

@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from factwalk.core.candidates import Candidates, Frame
 from factwalk.core.kinds import EntityType
+from factwalk.core.lessons import Vectors
 from factwalk.core.parse import Sentence
 
 CONTEXT_WORDS = 5
@@ -32,6 +33,8 @@ class Facts(BaseModel):
     statements: list[Statement] = []
     types: dict[int, EntityType] = {}
     """By mention, the types that the grounder is sure the parser got wrong."""
+    vectors: Vectors | None = None
+    """Only if the task asks for them."""
 
 
 def phrase_of(sentence: Sentence, candidates: Candidates, row: int) -> str:

@@ -22,9 +22,15 @@ from factwalk.core.trained import directed, trained_relations
 
 MAX_RELATIONS = 5000
 MAX_ITEMS = 200
-"""Of one relation's aliases, examples or trained relations."""
+"""Of one relation's aliases, examples, patterns or trained relations."""
+MAX_TAUGHT_SENTENCES = 5000
+"""Of a schema. Each is read whenever a worker first meets the schema."""
+LONGEST_PATTERN = 4
+"""In steps."""
 
 _MARKED_END = re.compile(r"\[([^\[\]]*)\]\((subject|object)\)", re.IGNORECASE)
+_STEP, _TRAITS = r" (=|[<>][\w.]+)", r"(:\w+(\|\w+)*)?"
+_PATTERN = re.compile(rf"(?P<start>[SO]){_TRAITS}({_STEP} ([\w.]+|\*))*{_STEP} (?!(?P=start))[SO]{_TRAITS}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -58,6 +64,13 @@ def _marked(example: str) -> str:
     return example
 
 
+def _path(pattern: str) -> str:
+    parts = pattern.split()
+    if len(parts) > 2 * LONGEST_PATTERN + 1 or not _PATTERN.fullmatch(" ".join(parts)):
+        raise ValueError(f"a pattern leads from S to O in up to {LONGEST_PATTERN} steps, as in: S <subj buy >obj O")
+    return " ".join(parts)
+
+
 def _one_line(name: str) -> str:
     if _CONTROL.search(name):
         raise ValueError("a name is one line of text, with no control characters")
@@ -81,6 +94,10 @@ _OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) el
 _Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
 _Prose = Annotated[str, Field(max_length=2000)]
 _Types = Annotated[tuple[Annotated[EntityType, BeforeValidator(_type_name)], ...], _OneOrMany]
+Marked = Annotated[_Prose, AfterValidator(_marked)]
+Pattern = Annotated[_Prose, AfterValidator(_path)]
+_Examples = Annotated[tuple[Marked, ...], Field(max_length=MAX_ITEMS), _OneOrMany]
+_Patterns = Annotated[tuple[Pattern, ...], Field(max_length=MAX_ITEMS), _OneOrMany]
 _STRICT = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
@@ -96,9 +113,10 @@ class RelationType(BaseModel):
     )
     subject: _Types = Field(default=(), description="The types of its subject. Without any: all.")
     object: _Types = Field(default=(), description="The types of its object. Without any: all.")
-    examples: Annotated[
-        tuple[Annotated[_Prose, AfterValidator(_marked)], ...], Field(max_length=MAX_ITEMS), _OneOrMany
-    ] = Field(default=(), description='Such as "[Halden](subject) bought [Brisa](object)."')
+    examples: _Examples = Field(default=(), description='Such as "[Halden](subject) bought [Brisa](object)."')
+    counterexamples: _Examples = Field(default=(), description="Sentences whose marked ends do not have it.")
+    patterns: _Patterns = Field(default=(), description='Dependency paths that state it: "S <subj buy >obj O".')
+    rejected_patterns: _Patterns = Field(default=(), description="Paths that teaching is not to offer again.")
     single_valued: bool = False
     symmetric: bool = False
     inverse: _Name | None = Field(default=None, description="The relation of this schema that reads the other way.")
@@ -108,6 +126,15 @@ class RelationType(BaseModel):
     place: Literal["city", "state", "country"] | None = Field(default=None, description="What its object must be.")
     offered: bool = Field(default=True, description="False for a relation that is never read from text.")
     uses: int = Field(default=0, ge=0, description="How many facts of its knowledge base use it; 0 if unknown.")
+
+    @property
+    def taught(self) -> bool:
+        """Whether it is learned from its sentences and patterns, and not only matched by its description."""
+        return self.offered and bool(self.counterexamples or self.patterns)
+
+    def takes(self, subject: EntityType, object_: EntityType) -> bool:
+        """Whether its ends may have these types."""
+        return (not self.subject or subject in self.subject) and (not self.object or object_ in self.object)
 
     @model_validator(mode="before")
     @classmethod
@@ -149,6 +176,8 @@ class Schema(BaseModel):
     def _agree(cls, relations: tuple[RelationType, ...]) -> tuple[RelationType, ...]:
         if not relations:
             raise ValueError("a schema needs at least one relation")
+        if sum(len(each.examples + each.counterexamples) for each in relations if each.taught) > MAX_TAUGHT_SENTENCES:
+            raise ValueError(f"taught relations may have {MAX_TAUGHT_SENTENCES:,} sentences in all; split the schema")
         for index, field, reason in _clashes(relations):
             # A ValidationError, unlike a ValueError, can point inside the list.
             fault = InitErrorDetails(

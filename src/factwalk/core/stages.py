@@ -5,12 +5,13 @@ After the parser the item is a sentence, so a book passes through in slices of a
 
 from typing import Protocol
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from factwalk.core.candidates import Candidates
 from factwalk.core.document import Document
 from factwalk.core.facts import Facts
 from factwalk.core.kinds import Method
+from factwalk.core.lessons import Lesson
 from factwalk.core.parse import Parse, Sentence
 from factwalk.core.schema import Schema
 
@@ -26,6 +27,10 @@ class Task(BaseModel):
     min_confidence: float | None = None
     """None is the method's own default."""
     unasserted: bool = False
+    lessons: tuple[Lesson, ...] = Field(default=(), exclude_if=lambda lessons: not lessons)
+    """The weights of the schema's taught relations. The pipeline fills them in."""
+    vectors: bool = Field(default=False, exclude_if=lambda wanted: not wanted)
+    """For teaching: the extractor also gives each pair's pattern, and the grounder its vectors."""
 
     @property
     def schema_name(self) -> str:

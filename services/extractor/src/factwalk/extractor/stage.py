@@ -7,6 +7,7 @@ from factwalk.extractor.frames import find_frames
 from factwalk.extractor.pairs import pair_batch
 from factwalk.extractor.salient import salient_pairs
 from factwalk.extractor.syntax import Syntax
+from factwalk.extractor.votes.taught import teach
 
 
 class Extractor:
@@ -26,4 +27,5 @@ class Extractor:
         trees, found = [Syntax(sentences[row]) for row in paired], [batch[row] for row in paired]
         for syntax, candidates, votes in zip(trees, found, self._voters.votes(trees, found), strict=True):
             candidates.votes, candidates.frames = votes, find_frames(syntax, candidates)
+        teach(trees, found, task)
         return batch

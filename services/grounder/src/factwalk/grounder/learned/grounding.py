@@ -1,6 +1,6 @@
 """The grounder of the default method."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -20,6 +20,7 @@ from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
 from factwalk.grounder.learned.index import RelationIndex
 from factwalk.grounder.learned.naming import Finding, leave_open, name_by_gloss, name_claim
 from factwalk.grounder.learned.rows import FORMER, UNASSERTED
+from factwalk.grounder.learned.taught import vectors_of, with_taught
 from factwalk.grounder.learned.votes import Weights
 
 LEAST_CONFIDENCE = 0.5
@@ -30,6 +31,7 @@ class _Settings(BaseSettings):
 
     model: Path = SHIPPED
     """A folder with encoder.onnx, tokenizer.json and votes.json."""
+    redis_url: str | None = None
 
 
 class LearnedGrounder:
@@ -38,6 +40,11 @@ class LearnedGrounder:
     def __init__(self, folder: Path | None = None) -> None:
         folder = folder or _Settings().model
         self.encoder, self.weights = Encoder(folder), Weights.load(folder)
+        self._cache = None
+        if url := _Settings().redis_url:
+            from factwalk.grounder.learned.cache import IndexCache
+
+            self._cache = IndexCache(url, folder)
         self._index = lru_cache(32)(self._build_index)
 
     def ground(self, sentences: list[Sentence], candidates: list[Candidates], task: Task) -> list[Facts]:
@@ -45,16 +52,17 @@ class LearnedGrounder:
         index = self._index(task.target)
         least = LEAST_CONFIDENCE if task.min_confidence is None else task.min_confidence
         return [
-            self._facts(sentence, pairs, index, least, task.unasserted) if len(pairs.pairs) else Facts()
+            self._facts(sentence, pairs, index, least, task) if len(pairs.pairs) else Facts()
             for sentence, pairs in zip(sentences, candidates, strict=True)
         ]
 
     def _build_index(self, target: str | Schema) -> RelationIndex:
         schema = resolve(target)
-        return RelationIndex(schema, embed_schema(schema, self.encoder))
+        embed = partial(embed_schema, schema, self.encoder)
+        return RelationIndex(schema, self._cache.arrays(schema, embed) if self._cache else embed())
 
     def _facts(
-        self, sentence: Sentence, candidates: Candidates, index: RelationIndex, least: float, all_modes: bool
+        self, sentence: Sentence, candidates: Candidates, index: RelationIndex, least: float, task: Task
     ) -> Facts:
         reading = self.encoder.read(sentence, candidates)
         findings = [*name_by_gloss(sentence, candidates, reading, index), *leave_open(sentence, candidates, reading)]
@@ -63,10 +71,14 @@ class LearnedGrounder:
             if confidence >= least:
                 findings += name_claim(sentence, reading, claim, confidence, index)
         chosen = choose(sentence, (finding for finding in findings if finding.confidence >= least))
+        vectors = vectors_of(sentence, candidates, reading) if task.lessons or task.vectors else None
+        if vectors:
+            chosen = with_taught(chosen, sentence, candidates, vectors, task.lessons, least)
         stated = [(finding, _statement(sentence, candidates, reading, finding)) for finding in chosen]
         return Facts(
-            statements=[statement for _, statement in stated if all_modes or not statement.frame.modality],
+            statements=[statement for _, statement in stated if task.unasserted or not statement.frame.modality],
             types=_corrections(sentence, [finding for finding, statement in stated if not statement.frame.modality]),
+            vectors=vectors if task.vectors else None,
         )
 
 

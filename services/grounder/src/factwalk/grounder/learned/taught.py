@@ -1,0 +1,73 @@
+"""Hands out pairs' vectors, and scores the relations that a user has taught."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from factwalk.core.candidates import Candidates
+from factwalk.core.kinds import ENTITY_TYPES
+from factwalk.core.lessons import Lesson, Vectors
+from factwalk.core.parse import Sentence
+from factwalk.grounder.learned.choosing import choose
+from factwalk.grounder.learned.claims import sigmoid
+from factwalk.grounder.learned.encoder import Reading, Reals
+from factwalk.grounder.learned.features import KINDS
+from factwalk.grounder.learned.naming import Finding
+from factwalk.grounder.learned.rows import RELATED
+
+MEANING, PROFILE, TRAINED, RELATEDNESS, STATE, LABEL = 1.6, 0.8, 1.0, 0.14, 1.2, 0.16
+"""The scale of each part of a vector. The larger it is, the more readily answers are explained by that part."""
+METHOD = "taught"
+
+
+def vectors_of(sentence: Sentence, candidates: Candidates, reading: Reading) -> Vectors:
+    """A pair is its meaning and its scores for the trained relations. A mention is its words, type and kind."""
+    logits, mentions = reading.logits, sentence.mentions
+    pairs = (
+        MEANING * reading.meanings,
+        PROFILE * _unit(logits - logits.mean(1, keepdims=True)),
+        TRAINED * (0.5 + 0.5 * np.tanh(logits[:, :RELATED] / 2)),
+        RELATEDNESS * logits[:, RELATED, None].clip(-6, 3),
+    )
+    states = np.array([reading.states[mention.first : mention.stop].mean(0) for mention in mentions])
+    labels = np.array(
+        [[m.type == name for name in ENTITY_TYPES] + [m.kind == kind for kind in KINDS] for m in mentions]
+    )
+    ends = np.concatenate((candidates.pairs, candidates.pairs[:, ::-1]))
+    return Vectors(ends=ends, pairs=np.hstack(pairs), mentions=np.hstack((STATE * _unit(states), LABEL * labels)))
+
+
+def with_taught(
+    chosen: list[Finding],
+    sentence: Sentence,
+    candidates: Candidates,
+    vectors: Vectors,
+    lessons: Sequence[Lesson],
+    least: float,
+) -> list[Finding]:
+    """The findings with those of the lessons. A taught relation answers to its teacher alone, so none excludes it."""
+    taught = [
+        finding
+        for lesson in lessons
+        for finding in choose(sentence, _findings(sentence, candidates, vectors, lesson, least))
+    ]
+    named = {frozenset((finding.subject, finding.object)) for finding in taught}
+    return [found for found in chosen if found.relation or {found.subject, found.object} not in named] + taught
+
+
+def _findings(
+    sentence: Sentence, candidates: Candidates, vectors: Vectors, lesson: Lesson, least: float
+) -> Iterator[Finding]:
+    relation = lesson.relation
+    votes = {(vote.subject, vote.object): vote.method for vote in candidates.taught if vote.relation == relation.name}
+    scored = zip(vectors.ends.tolist(), lesson.log_odds(vectors).tolist(), strict=True)
+    for pair, ((subject, object_), odds) in enumerate(scored):
+        method = votes.get((subject, object_))
+        confidence = sigmoid(odds + lesson.vote if method else odds)
+        if confidence >= least and lesson.admits(sentence.mentions[subject], sentence.mentions[object_]):
+            yield Finding(confidence, pair, subject, object_, relation, [METHOD, method] if method else [METHOD])
+
+
+def _unit(rows: Reals) -> Reals:
+    scaled: Reals = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    return scaled
