@@ -104,7 +104,7 @@ def test_a_stored_schema_is_used_by_name(client):
         ({"json": {"text": "", "schema": {"name": "x", "relations": [{}]}}}, 422, "bad_schema", "relations.0.name"),
         ({"json": {"documents": [{}] * (limits.REQUEST_DOCUMENTS + 1)}}, 413, "too_large", "1,000 documents"),
         ({"data": {"text": "Hi."}}, 415, "unsupported_format", "Content-Type"),
-        ({"files": {"file": ("a.pdf", b"%PDF")}}, 415, "unsupported_format", "a.pdf"),
+        ({"files": {"file": ("a.pdf", b"%PDF")}}, 422, "bad_input", "a.pdf"),
         ({"content": "x", "headers": {"content-type": "multipart/form-data"}}, 400, "bad_request", "boundary"),
     ],
 )

@@ -1,4 +1,4 @@
-import io
+import gzip
 import json
 
 import pytest
@@ -8,14 +8,11 @@ from hypothesis import strategies as st
 from factwalk.core import limits
 from factwalk.core.document import Document
 from factwalk.core.problem import Failure
-from factwalk.ingest import Origin, expected_documents, read_path, read_stream
+from factwalk.ingest import FORMATS, expected_documents, read_path
+from tests.ingest.reading import SAMPLES, cause_of, read
 
 TEXT = "Zoë Müller’s café opened in São Paulo.\r\nIt cost £5."
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
-
-
-def read(data, media_type=None):
-    return list(read_stream(io.BufferedReader(io.BytesIO(data)), media_type, Origin("input")))
 
 
 def lines(*records):
@@ -39,7 +36,7 @@ def test_valid_utf8_is_never_taken_for_another_encoding(text):
     assert read(lines({"text": text}).encode())[0].text == text
 
 
-@given(st.binary(), st.sampled_from([None, "text/plain", "application/json", "application/jsonl"]))
+@given(st.binary(), st.sampled_from([None, *FORMATS.values()]))
 def test_any_bytes_give_documents_or_failures(data, media_type):
     for item in read(data, media_type):
         assert isinstance(item, Document | Failure)
@@ -58,7 +55,7 @@ def test_a_bad_line_is_named_and_the_rest_is_read(tmp_path):
     assert (one.text, four.text) == ("One.", "Four.")
     assert broken.error.detail.startswith(f"{path}, line 3: not valid JSON")
     assert misnamed.id == "x"
-    assert misnamed.error.detail.startswith(f"{path}, line 4: text: Field required; body: Extra")
+    assert misnamed.error.detail.startswith(f"{path}, line 4: text: Field required")
     assert expected_documents(path) == 4
 
 
@@ -89,7 +86,7 @@ def test_namesakes_in_two_folders_stay_two_documents(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
-    [("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"), ("page.HTML", b"<p>Hi</p>", "text/html is not read")],
+    [("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"), ("note.RTF", b"{\\rtf1 Hi}", "RTF is not read")],
 )
 def test_other_formats_are_refused_by_name(tmp_path, name, data, cause):
     (tmp_path / name).write_bytes(data)
@@ -101,3 +98,54 @@ def test_other_formats_are_refused_by_name(tmp_path, name, data, cause):
 def test_a_missing_file_is_a_failure(tmp_path):
     (failure,) = read_path(tmp_path / "gone.txt")
     assert failure.error.detail.endswith("gone.txt: No such file or directory.")
+
+
+def test_an_address_is_not_fetched(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "fetches no address" in cause_of(list(read_path(type(tmp_path)("https://example.org/a.pdf"))))
+
+
+def test_what_programs_leave_in_a_folder_is_passed_over(tmp_path):
+    (tmp_path / "page_files").mkdir()
+    (tmp_path / "old_files").mkdir()
+    for name in ("page.html", "page_files/app.js", "old_files/a.txt", "~$draft.docx", "Thumbs.db"):
+        (tmp_path / name).write_text("Some words.")
+    assert [item.id for item in read_path(tmp_path)] == [str(tmp_path / n) for n in ("old_files/a.txt", "page.html")]
+
+
+def test_other_fields_of_a_file_are_metadata_and_the_text_may_have_another_name():
+    record = {"ID": 7, "Body": TEXT, "text": "A teaser.", "title": "Café", "metadata": {"desk": 2}}
+    (document,) = read(json.dumps({"documents": [record]}, indent=1).encode(), text_column="body")
+    assert (document.id, document.text) == ("7", TEXT)
+    assert document.metadata == {"text": "A teaser.", "title": "Café", "desk": 2}
+
+
+@pytest.mark.parametrize("name", ["01.txt", "01.html", "01.pdf", "01.docx"])
+def test_a_file_is_the_same_packed_and_without_its_name(tmp_path, name):
+    (plain,) = read_path(SAMPLES / name)
+    (tmp_path / f"{name.upper()}.GZ").write_bytes(packed := gzip.compress((SAMPLES / name).read_bytes()))
+    assert [item.text for item in (*read_path(tmp_path), *read(packed))] == [plain.text] * 2
+
+
+def test_a_truncated_gzip_file_gives_what_it_has_and_then_says_so():
+    *documents, failure = read(gzip.compress(lines(*({"text": f"Line {n}."} for n in range(900))).encode())[:-200])
+    assert documents[0].text == "Line 0."
+    assert "truncated" in cause_of([failure])
+
+
+def test_a_gzip_file_that_swells_is_stopped(monkeypatch):
+    monkeypatch.setattr(limits, "PIECE_BYTES", 2**16)
+    assert "100 times its size" in cause_of(read(gzip.compress((b" " * 999 + b"\n") * 9000), "application/jsonl"))
+    assert "within a gzip" in cause_of(read(gzip.compress(gzip.compress(b"a"))))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_markdown_keeps_its_offsets_and_gives_its_front_matter(newline):
+    source = (
+        '---\nTitle: A life\ndate: 2024-03-07\n---\n[Ann Lee][1] met Jos&eacute; at [Yale](/y_(uni) "Y").\n'
+        "<!-- Bo was born in Rome. -->\n```python\nbo = 'Rome'\n```\nThe end.\n\n[1]: https://example.org\n"
+    ).replace("\n", newline)
+    (document,) = read(source.encode(), "text/markdown")
+    assert (document.text, document.metadata, str(document.date)) == (source, {"title": "A life"}, "2024-03-07")
+    assert " ".join(document.prose.replace("\u200b", "").split()) == "Ann Lee met José at Yale. The end."
+    assert (len(document.prose), document.prose.index("Yale")) == (len(source), source.index("Yale"))

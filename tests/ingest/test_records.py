@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import pytest
 
@@ -34,6 +35,12 @@ def test_a_row_from_a_table_is_read_as_meant():
         ({"text": "a \ud83d"}, "surrogate"),
         ({"text": "a", "metadata": {"key": "\ud83d"}}, "surrogate"),
         ({"text": "a", "\ud83d": 1}, "here: "),
+        ({"text": "a", "metadata": {"key": json.loads("[" * 101 + "]" * 101)}}, "nested over 100"),
+        ({"text": "Ann", "mentions": [{"start": 0, "end": 4}]}, "mentions.0 covers no words"),
+        ({"text": "Ann", "mentions": [{"start": 2, "end": 1}]}, "mentions.0 covers no words"),
+        ({"text": "Ann", "mentions": [{"start": 0, "end": 3, "type": "CAT"}]}, "mentions.0.type"),
+        ({"text": "Ann", "layout": {"markup": [{"start": 0, "end": 10**12}]}}, "within the text"),
+        ({"text": "Ann", "layout": {"pages": [2, 1]}}, "in order"),
         ({"text": "a", "id": "x\0"}, "id:"),
         ({"text": "a", "id": "x" * (limits.ID_CHARACTERS + 1)}, "id:"),
         ({"text": "a" * (limits.DOCUMENT_CHARACTERS + 1)}, "10,000,000 characters"),

@@ -6,10 +6,36 @@ result = Factwalk().extract("Ada Lovelace was born in London.")
 """
 
 from factwalk.api.engine import Factwalk
-from factwalk.core.document import Document
+from factwalk.api.inputs import read
+from factwalk.api.reader import Reader
+from factwalk.api.remote import RemoteFactwalk
+from factwalk.api.views import to_frame, to_graph
+from factwalk.core.document import Document, GivenMention
 from factwalk.core.errors import FactwalkError
 from factwalk.core.problem import Failure
-from factwalk.core.result import Result
+from factwalk.core.result import Entity, Evidence, Relation, Result
 from factwalk.core.schema import Schema
+from factwalk.kb.views import CombinedRelation, EntityQuery, Paging, RelationQuery, Selection
 
-__all__ = ["Document", "Factwalk", "FactwalkError", "Failure", "Result", "Schema"]
+__all__ = [
+    "CombinedRelation",
+    "Document",
+    "Entity",
+    "EntityQuery",
+    "Evidence",
+    "Factwalk",
+    "FactwalkError",
+    "Failure",
+    "GivenMention",
+    "Paging",
+    "Reader",
+    "Relation",
+    "RelationQuery",
+    "RemoteFactwalk",
+    "Result",
+    "Schema",
+    "Selection",
+    "read",
+    "to_frame",
+    "to_graph",
+]

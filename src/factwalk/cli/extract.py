@@ -4,24 +4,23 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Exit, Option
 
 from factwalk.cli.parameters import ExtractorUrl, GrounderUrl, ParserUrl, Workers
 from factwalk.cli.terminal import progress, say
-from factwalk.core.kinds import Method
+from factwalk.core.kinds import FileFormat, Method
 
 if TYPE_CHECKING:
-    from io import BufferedReader
-
     from factwalk.api import Failure, Result
     from factwalk.api.inputs import Source
 
 
 def extract(
     paths: Annotated[
-        list[str] | None, Argument(metavar="FILE|DIR|-...", help="Text or JSON Lines; - is standard input.")
+        list[str] | None,
+        Argument(metavar="FILE|DIR|-...", help="PDF, DOCX, HTML, text, CSV, JSON, TAC XML; - is standard input."),
     ] = None,
     text: Annotated[list[str] | None, Option(help="A document's text, in place of a file.")] = None,
     schema: Annotated[
@@ -33,7 +32,12 @@ def extract(
     unasserted: Annotated[
         bool, Option("--unasserted", help="Also show what the text denies, asks, supposes or only plans.")
     ] = False,
-    db: Annotated[str | None, Option(metavar="PATH|URL", help="Also store the documents and facts here.")] = None,
+    db: Annotated[
+        str | None, Option(metavar="PATH|URL", help="Also store all here. What is already there is not done again.")
+    ] = None,
+    input_format: Annotated[FileFormat | None, Option(help="Where names and first bytes do not tell.")] = None,
+    text_column: Annotated[str | None, Option(metavar="NAME", help="The column or field with the text.")] = None,
+    lengths: Annotated[Path | None, Option(metavar="FILE", help="Check TAC documents against these counts.")] = None,
     workers: Workers = 1,
     parser_url: ParserUrl = None,
     extractor_url: ExtractorUrl = None,
@@ -43,11 +47,11 @@ def extract(
     if not paths and not text:
         raise BadParameter("name a file or folder, - for standard input, or --text.")
     from factwalk.api import Factwalk
-    from factwalk.api.inputs import expected_documents
+    from factwalk.api.inputs import expected_documents, read
     from factwalk.cli.formats import WRITERS
 
+    sources = read(_sources(paths or [], text or []), format=input_format, text_column=text_column, lengths=lengths)
     with Factwalk(db, workers=workers, parser=parser_url, extractor=extractor_url, grounder=grounder_url) as factwalk:
-        sources = _sources(paths or [], text or [])
         outcomes = factwalk.stream(
             sources, schema=schema, method=method, min_confidence=min_confidence, unasserted=unasserted
         )
@@ -84,11 +88,9 @@ def report(outcomes: Iterable["Result | Failure"], write: Callable[["Result"], N
 
 
 def _sources(paths: list[str], texts: list[str]) -> Iterator["Source"]:
-    from factwalk.api.inputs import Origin, read_stream
-
     for path in paths:
         if path == "-":
-            yield from read_stream(cast("BufferedReader", sys.stdin.buffer), None, Origin("standard input"))
+            yield sys.stdin.buffer
         elif path:
             yield Path(path)
         else:

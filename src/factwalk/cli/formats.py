@@ -3,17 +3,14 @@
 import csv
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
+from factwalk.api.views import Row, row_of
 from factwalk.core.escaping import for_spreadsheet, for_terminal
 from factwalk.core.result import Argument, Relation, Result
 
 Write = Callable[[Result], None]
 
-CSV_COLUMNS = [
-    "document", "id", "kind", "subject", "subject_type", "relation", "object", "object_type", "value", "confidence",
-    "qualifiers", "evidence", "start", "end",
-]  # fmt: skip
 UNWRAPPED = 10_000
 """The width of a table in a file or a pipe, where a row should stay on one line."""
 
@@ -25,20 +22,15 @@ def _json_lines() -> Write:
 
 def _csv() -> Write:
     _use_utf8()
-    csv.writer(sys.stdout, lineterminator="\n").writerow(CSV_COLUMNS)
+    csv.writer(sys.stdout, lineterminator="\n").writerow(Row._fields)
 
     def write(result: Result) -> None:
-        rows = ([for_spreadsheet(_line(str(cell))) for cell in _csv_row(result.id, *fact)] for fact in _facts(result))
+        facts = (row_of(fact, kind, result.id) for kind, fact in result.facts())
+        rows = (["" if cell is None else for_spreadsheet(_line(str(cell))) for cell in row] for row in facts)
         csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
         sys.stdout.flush()
 
     return write
-
-
-def _csv_row(document: str, kind: str, fact: Relation) -> list[object]:
-    ends = fact.subject.name, fact.subject.type, fact.relation, fact.object.name, fact.object.type
-    evidence = next(((first.text, first.start, first.end) for first in fact.evidence), ("", "", ""))
-    return [document, fact.id, kind, *ends, fact.object.value or "", fact.confidence, _qualifiers(fact), *evidence]
 
 
 def _table() -> Write:
@@ -53,7 +45,7 @@ def _table() -> Write:
     def write(result: Result) -> None:
         names = "Subject", "Relation", "Object", "Conf.", "Notes"
         table = Table(*(Column(name, overflow="fold") for name in names), box=box.SIMPLE_HEAD, show_edge=False)
-        for kind, fact in _facts(result):
+        for kind, fact in result.facts():
             # As Text, a cell is never read as rich's markup.
             table.add_row(*(Text(_line(cell)) for cell in _table_row(kind, fact)), style="dim" * (kind != "stated"))
         with console.capture() as drawn:
@@ -65,24 +57,13 @@ def _table() -> Write:
 
 def _table_row(kind: str, fact: Relation) -> list[str]:
     relation = f'"{fact.relation}"' if kind == "open" else fact.relation
-    notes = "; ".join(filter(None, ["" if kind == "stated" else kind, _qualifiers(fact)]))
+    page = next((f"page {evidence.page}" for evidence in fact.evidence if evidence.page), "")
+    notes = "; ".join(filter(None, ["" if kind == "stated" else kind, fact.qualifiers.in_words(), page]))
     return [fact.subject.name, relation, _shown(fact.object), f"{fact.confidence:.2f}", notes]
 
 
 def _shown(end: Argument) -> str:
     return end.value if end.value and end.type == "DATE" else end.name
-
-
-def _facts(result: Result) -> Iterator[tuple[str, Relation]]:
-    """Each fact with its kind: stated, inferred, open, or the way in which it is not asserted."""
-    yield from (("inferred" if fact.inferred else "stated", fact) for fact in result.relations)
-    yield from (("open", fact) for fact in result.open_relations)
-    yield from ((str(fact.modality), fact) for fact in result.unasserted or ())
-
-
-def _qualifiers(fact: Relation) -> str:
-    given = fact.qualifiers.model_dump().items()
-    return "; ".join(name if value is True else f"{name.replace('_', ' ')} {value}" for name, value in given if value)
 
 
 def _line(text: str) -> str:

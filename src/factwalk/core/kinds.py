@@ -10,6 +10,7 @@ ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 LITERAL_TYPES: frozenset[EntityType] = frozenset({"DATE", "NUMBER", "TEXT"})
 
 Method = Literal["default", "paper"]
+FileFormat = Literal["text", "markdown", "json", "jsonl", "csv", "tsv", "html", "xml", "pdf", "docx"]
 Modality = Literal["denied", "questioned", "supposed", "planned"]
 
 _LABELS: dict[str, EntityType] = {type_: type_ for type_ in ENTITY_TYPES} | {

@@ -38,7 +38,9 @@ class Problem(BaseModel):
             if kind.code == self.code:
                 return kind(self.detail)
             kinds.extend(kind.__subclasses__())
-        return FactwalkError(self.detail)
+        error = FactwalkError(self.detail)  # Its class is in a module that only the other side has loaded.
+        error.code, error.status = self.code, self.status
+        return error
 
 
 class Failure(BaseModel):

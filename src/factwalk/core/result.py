@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from factwalk.core.drawing import draw
 from factwalk.core.kinds import EntityType, Modality
 
 Absent = Field(exclude_if=lambda value: value is None)
@@ -63,6 +64,11 @@ class Qualifiers(BaseModel):
     at: Annotated[str | None, Absent] = None
     said_by: Annotated[str | None, Absent] = None
 
+    def in_words(self) -> str:
+        """Such as "former; until 1998"."""
+        given = ((name.replace("_", " "), value) for name, value in self.model_dump().items() if value)
+        return "; ".join(name if value is True else f"{name} {value}" for name, value in given)
+
 
 class Evidence(Span):
     """A sentence that states a fact."""
@@ -119,3 +125,6 @@ class Result(BaseModel):
         yield from (("inferred" if fact.inferred else "stated", fact) for fact in self.relations)
         yield from (("open", fact) for fact in self.open_relations)
         yield from ((str(fact.modality), fact) for fact in self.unasserted or ())
+
+    def _repr_html_(self) -> str:
+        return draw(self)

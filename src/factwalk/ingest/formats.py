@@ -1,119 +1,56 @@
-"""The formats that are read, each by its media type."""
+"""Hands a stream to the reader of its format."""
 
-import io
-import json
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import PurePath
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
 
-from factwalk.core import limits
-from factwalk.core.document import Document
-from factwalk.core.errors import BadInputError, TooLargeError, UnsupportedFormatError
+from factwalk.core.errors import BadInputError
 from factwalk.core.problem import Failure
+from factwalk.ingest import media_types as types
 from factwalk.ingest.decoding import decode
-from factwalk.ingest.records import document_of, load_json
-
-TEXT, JSON, JSON_LINES = "text/plain", "application/json", "application/jsonl"
-SUFFIXES = {
-    ".txt": TEXT,
-    ".md": "text/markdown",
-    ".json": JSON,
-    ".jsonl": JSON_LINES,
-    ".ndjson": JSON_LINES,
-    # These have no reader. They are named so that their markup is refused, and not read as prose.
-    ".csv": "text/csv",
-    ".tsv": "text/tab-separated-values",
-    ".htm": "text/html",
-    ".html": "text/html",
-    ".xml": "application/xml",
-    ".rtf": "application/rtf",
-    ".pdf": "application/pdf",
-}
-_TOO_LARGE = f"it is over {limits.PIECE_BYTES // 2**20} MiB. Split it, or use JSON Lines with one document a line."
-
-Stream = io.BufferedReader
-Items = Iterator[Document | Failure]
+from factwalk.ingest.json_files import read_json, read_json_lines
+from factwalk.ingest.markdown import read_markdown
+from factwalk.ingest.origin import Items, Origin
+from factwalk.ingest.streams import Stream, Unpacking, buffered, whole
+from factwalk.ingest.tables import read_table
+from factwalk.ingest.tac import read_tac
 
 
-@dataclass(frozen=True)
-class Origin:
-    """Where some bytes came from."""
+class Readable(Protocol):
+    """Anything that gives bytes."""
 
-    place: str
-    """Its name in messages."""
-    fields: Mapping[str, object] = field(default_factory=dict)
-    """The id, date and metadata of a document that brings none of its own, as plain text does."""
+    def read(self, size: int, /) -> bytes:
+        """Up to so many."""
 
 
-def media_type_of(name: str) -> str | None:
-    """The media type that a file's name tells, if it does."""
-    return SUFFIXES.get(PurePath(name).suffix.lower())
-
-
-def read_stream(stream: Stream, media_type: str | None, origin: Origin) -> Items:
-    """Its documents, in order. With no media type it is JSON or JSON Lines if it starts like that, or else text."""
+def read_stream(source: Readable, media_type: str | None, origin: Origin) -> Items:
+    """Its documents, in order, unpacked if it is gzip. With no media type, its start tells the format."""
     try:
-        reader = READERS.get(media_type or _sniffed(stream))
-        if reader is None:
-            raise UnsupportedFormatError(f"{media_type} is not read. Use {TEXT}, {JSON} or {JSON_LINES}.")
-        yield from reader(stream, origin)
+        stream = buffered(source.read)
+        if types.signed_as(stream.peek()) == types.GZIP:
+            stream = buffered(Unpacking(stream).read)
+        yield from _READERS[types.format_of(stream.peek(), origin.directions.media_type or media_type)](stream, origin)
     except BadInputError as error:
         yield Failure.of(error, origin.place)
 
 
-def _sniffed(stream: Stream) -> str:
-    head = stream.peek()
-    start = "".join(head.decode(json.detect_encoding(head), "ignore").split())
-    return JSON_LINES if start.startswith('{"') else JSON if start.startswith('[{"') else TEXT
-
-
-def _whole(stream: Stream) -> bytes:
-    data = stream.read(limits.PIECE_BYTES + 1)
-    if len(data) > limits.PIECE_BYTES:
-        raise TooLargeError(_TOO_LARGE)
-    return data
-
-
 def _text(stream: Stream, origin: Origin) -> Items:
-    yield document_of({**origin.fields, "text": decode(_whole(stream))}, origin.place)
+    yield origin.whole({"text": decode(whole(stream))})
 
 
-def _json(stream: Stream, origin: Origin) -> Items:
-    value = load_json(_whole(stream), "If it holds one document a line, name it .jsonl.")
-    for number, record in enumerate(value if isinstance(value, list) else [value], 1):
-        yield document_of(record, f"{origin.place}, document {number}")
+def _converted(converter: str, stream: Stream, origin: Origin) -> Items:
+    yield origin.whole(origin.directions.convert(converter, whole(stream)))
 
 
-def _json_lines(stream: Stream, origin: Origin) -> Items:
-    for number, line in enumerate(_lines(stream), 1):
-        place = f"{origin.place}, line {number}"
-        try:
-            if len(line) > limits.PIECE_BYTES:
-                raise TooLargeError(_TOO_LARGE)
-            if line.strip():
-                yield document_of(load_json(line.rstrip(), "Write one whole object on each line."), place)
-        except BadInputError as error:
-            yield Failure.of(error, place)
-
-
-def _lines(stream: Stream) -> Iterator[bytes]:
-    """Each line's bytes, to be decoded apart so that a damaged one spoils no other. A line too long is cut."""
-    lines = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape")
-    try:
-        while line := lines.readline(limits.PIECE_BYTES + 1):
-            yield line.encode(errors="surrogateescape")
-            while line and not line.endswith("\n"):
-                line = lines.readline(io.DEFAULT_BUFFER_SIZE)
-    except UnicodeError:
-        raise BadInputError("its encoding is damaged. Save it as UTF-8.") from None
-    finally:
-        lines.detach()  # The stream is the caller's to close.
-
-
-READERS: dict[str, Callable[[Stream, Origin], Items]] = {
-    TEXT: _text,
-    "text/markdown": _text,
-    JSON: _json,
-    JSON_LINES: _json_lines,
-    "application/x-ndjson": _json_lines,
+_READERS: dict[str, Callable[[Stream, Origin], Items]] = {
+    types.TEXT: _text,
+    types.MARKDOWN: read_markdown,
+    types.JSON: read_json,
+    types.JSON_LINES: read_json_lines,
+    types.CSV: read_table,
+    types.TSV: read_table,
+    types.XML: read_tac,
+    types.HTML: partial(_converted, "web_pages"),
+    types.PDF: partial(_converted, "pdf"),
+    types.DOCX: partial(_converted, "word"),
 }

@@ -16,7 +16,7 @@ from factwalk.core.problem import Failure, faults_of
 from factwalk.ingest.dates import date_of
 from factwalk.ingest.decoding import decode
 
-SHAPE = 'A document is {"text", "id"?, "date"?, "metadata"?}, with any other fields inside "metadata".'
+SHAPE = 'A document is {"text", "id"?, "date"?, "metadata"?, "mentions"?}, with any other fields inside "metadata".'
 _BAD_IN_ID = re.compile("[\x00-\x1f\ud800-\udfff]")
 
 
@@ -55,6 +55,8 @@ def _fields(record: object) -> dict[str, Any]:
 
 
 def _validated(fields: dict[str, Any]) -> Document:
+    if _is_too_deep(fields.get("metadata")):
+        raise BadInputError(f"metadata: it is nested over {limits.NESTING} levels deep. Flatten it.")
     date = fields.get("date")
     if date is not None and type(date) is not datetime.date:
         fields = fields | {"date": date_of(str(date))}
@@ -62,6 +64,15 @@ def _validated(fields: dict[str, Any]) -> Document:
         return Document.model_validate(fields)
     except ValidationError as error:
         raise BadInputError(f"{faults_of(error)}. {SHAPE}") from None
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(limits.NESTING):
+        nested = {id(each): each for each in level if isinstance(each, dict | list)}.values()
+        if not (level := [inner for each in nested for inner in (each.values() if isinstance(each, dict) else each)]):
+            return False
+    return any(isinstance(each, dict | list) for each in level)
 
 
 def _checked(document: Document) -> Document:
@@ -72,6 +83,7 @@ def _checked(document: Document) -> Document:
     try:
         document.text.encode()
         metadata = to_json(document.metadata)
+        to_json([document.mentions, document.layout])
     except (UnicodeEncodeError, PydanticSerializationError):
         raise BadInputError("it holds half of a surrogate pair, which is not Unicode text. Remove that.") from None
     if len(metadata) > limits.METADATA_BYTES:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from factwalk.core.document import Document
 from factwalk.core.errors import NotFoundError
@@ -22,6 +22,9 @@ from factwalk.kb.transaction import Transaction, keyed, pack
 from factwalk.kb.views import DocumentSummary, Extraction, StoredDocument, StoredResult
 
 _SUMMARY = {"id", "date", "metadata"}
+_MARKS = {"mentions", "layout"}
+_OUTDATED = "outdated"
+"""Stands for the model of a result whose document has since come again with another date or other marks."""
 _SHOWN = documents.c.id, documents.c.summary, documents.c.text
 
 
@@ -46,14 +49,16 @@ def packed(extraction: Extraction) -> Packed:
     """An extraction, ready to write."""
     document, parse, result, task, model = extraction
     key, summary = keyed(document.id), document.model_dump_json(include=_SUMMARY)
-    task_id, task_json = _task_row(task)
-    row = key, summary, sketch(document.text), pack(document.text.encode()), pack(to_json(parse))
-    stated = pack(result.__pydantic_serializer__.to_json(result, exclude={"unasserted"}))
+    task_id, task_json = task_row(task)
+    marks = document.model_dump_json(include=_MARKS)
+    row = key, summary, sketch(document.text), pack(document.text.encode()), marks, pack(to_json(parse))
+    stated = pack(result.__pydantic_serializer__.to_json(result, exclude={"unasserted", "text"}))
     return Packed(extraction, row, (key, keyed(result.schema_name), task_id, model, stated), task_json)
 
 
 @lru_cache(maxsize=32)
-def _task_row(task: Task) -> tuple[str, str]:
+def task_row(task: Task) -> tuple[str, str]:
+    """A task's id and its JSON."""
     stored = task.model_copy(update={"unasserted": False}).model_dump_json()
     return content_id("t", stored), stored
 
@@ -71,6 +76,8 @@ def record(tx: Writing, batch: Sequence[Packed]) -> dict[str, Entry | None]:
         key, schema, task, model, result = item.result
         if key in rows and rows[key][3] != item.document[3] and _text(rows[key][3]) != item.extraction.document.text:
             stated[key].clear()
+        elif key in rows and _reading(rows[key]) != _reading(item.document):
+            stated[key] = {name: (*row[:3], _OUTDATED, *row[4:]) for name, row in stated[key].items()}
         rows[key], stated[key][schema] = item.document, (key, schema, task, model, tx.state.reference, result)
         given[key, schema], latest[key] = item.extraction.result, item.extraction.document
     changed = [key for key in keys if rows[key] != old_documents.get(key) or stated[key] != old_results[key]]
@@ -87,6 +94,11 @@ def record(tx: Writing, batch: Sequence[Packed]) -> dict[str, Entry | None]:
         for key in changed
         if _shown(rows[key], stated[key]) != _shown(old_documents.get(key), old_results[key])
     }
+
+
+def _reading(document: tuple[Any, ...]) -> Any:
+    """What a result depends on besides the text: the date and the marks."""
+    return read_summary(document[1]).date, document[4]
 
 
 def _shown(document: tuple[Any, ...] | None, stated: dict[str, tuple[Any, ...]]) -> Any:
@@ -110,8 +122,10 @@ def entries(tx: Transaction, keys: Collection[str]) -> dict[str, Entry]:
 
 def read_documents(tx: Transaction, keys: Collection[str]) -> dict[str, Document]:
     """Stored documents, as they were sent."""
-    rows = tx.rows(documents.c.id, keys, *_SHOWN)
-    return {key: Document(text=_text(text), **dict(read_summary(summary))) for key, summary, text in rows}
+    return {
+        key: Document(text=_text(text), **dict(read_summary(summary)), **from_json(marks))
+        for key, summary, text, marks in tx.rows(documents.c.id, keys, *_SHOWN, documents.c.marks)
+    }
 
 
 def read_summary(stored: str) -> DocumentSummary:

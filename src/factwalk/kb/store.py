@@ -11,14 +11,15 @@ from factwalk.core.document import Document
 from factwalk.core.parse import Parse
 from factwalk.core.schema import Schema
 from factwalk.core.stages import Task
-from factwalk.kb import entity_queries, judgements, ledger, relation_queries, tables, user_reference, views
+from factwalk.kb import entity_queries, judgements, ledger, relation_queries, tables, user_reference, verdicts, views
 from factwalk.kb.database import Database, Writing
+from factwalk.kb.finished import finished
 from factwalk.kb.paging import key_of, page_of, scan
 from factwalk.kb.revision import revise
 from factwalk.kb.transaction import keyed
 from factwalk.kb.views import Page, Paging
 
-_FIRST_PAGE, _EVERYTHING = Paging(), views.Selection()
+_FIRST_PAGE, _EVERYTHING, _ALL_VERDICTS = Paging(), views.Selection(), views.VerdictQuery()
 _OUTDATED_BATCH = 50
 
 
@@ -88,6 +89,11 @@ class KnowledgeBase:
                 return
             yield from batch
             after = key_of(rows[-1], order)
+
+    def finished(self, documents: Sequence[Document], task: Task, model: str) -> list[views.Extraction | None]:
+        """For each document, what is stored for it, if extracting it again would give the same."""
+        with self.database.reading() as tx:
+            return finished(tx, documents, task, model)
 
     def put_schema(self, schema: Schema) -> None:
         """Keeps a custom schema under its name."""
@@ -159,6 +165,21 @@ class KnowledgeBase:
         with self.database.reading() as tx:
             rows, cursor = page_of(tx, select(tables.judgements), [tables.judgements.c.id], paging)
         return Page(items=[judgements.read_judgement(row) for row in rows], next=cursor)
+
+    def judge(self, relation: str, verdict: views.VerdictKind) -> views.Verdict:
+        """Confirms or rejects a fact, by its id or a statement's. A rejected one is in no list and no export."""
+        with self.database.writing() as tx:
+            return verdicts.record(tx, relation, verdict)
+
+    def withdraw(self, relation: str) -> None:
+        """Takes the verdict on a fact back."""
+        with self.database.writing() as tx:
+            verdicts.withdraw(tx, relation)
+
+    def verdicts(self, query: views.VerdictQuery = _ALL_VERDICTS) -> Page[views.Verdict]:
+        """A page of the confirmed and rejected facts."""
+        with self.database.reading() as tx:
+            return verdicts.listed(tx, query)
 
     def export(self, format: views.ExportFormat, selection: views.Selection = _EVERYTHING) -> Iterator[bytes]:
         """The knowledge base as it is at the first chunk, whatever is written meanwhile."""

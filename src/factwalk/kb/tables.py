@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 metadata = MetaData()
 KEY = Text().with_variant(Text(collation="C"), "postgresql")
@@ -42,6 +42,7 @@ documents = Table(
     _required("summary", Text),  # DocumentSummary
     _required("sketch", LargeBinary),  # MinHash
     _required("text", LargeBinary),
+    _required("marks", Text),  # Its layout and the caller's mentions, as JSON.
     _required("parse", LargeBinary),
 )
 results = Table(
@@ -67,6 +68,8 @@ judged = Table(
 )
 _index(judged, "judgement")
 _index(judged, "kind")
+verdicts = Table("verdicts", metadata, _id("anchor"), _required("id"), _required("verdict"))  # A fact or a statement.
+_index(verdicts, "id")
 reference_entries = Table("reference_entries", metadata, _id(), _required("entry", Text))
 reference_names = Table("reference_names", metadata, _id("key"), _id("entry"), _required("kind"))
 reference_starts = Table("reference_starts", metadata, _id("word"), _required("lengths", Integer))  # A bit for each.
@@ -147,3 +150,42 @@ _index(facts, "to_via", sparse=True)
 _index(facts, "version", "id", sparse=True)
 derivations = Table("derivations", metadata, _id("via"), _id("fact"), _required("claim", Text))
 _index(derivations, "fact", "via")
+
+# Jobs.
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _id(),
+    _required("status"),
+    _required("created", Double),
+    _required("schema", Text),
+    _required("task", Text),
+    _required("store", Boolean),
+    _required("total", Integer),
+    _required("done", Integer),
+    _required("failed", Integer),
+)
+_index(jobs, "status")
+job_parts = Table(
+    "job_parts",
+    metadata,
+    _id("job"),
+    Column("first", Integer, primary_key=True, autoincrement=False),
+    _required("begun", Boolean),
+    _required("documents", LargeBinary),  # One a line. The row goes when none of them waits.
+)
+job_documents = Table(
+    "job_documents",
+    metadata,
+    _id("job"),
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("document", Text),
+    Column("text", Text),  # Its hash.
+    Column("stored", KEY),  # Its key among the documents, once it is done.
+    _required("status"),
+    _required("tries", Integer),
+    Column("error", Text),
+    Column("result", LargeBinary),
+)
+_index(job_documents, "stored", "job", "position", sparse=True)

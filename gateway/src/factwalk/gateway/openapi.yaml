@@ -2,7 +2,7 @@
 paths:
   /extract:
     post:
-      parameters:
+      parameters: &options
         - {in: query, name: schema, schema: {type: string}}
         - {in: query, name: method, schema: {type: string, enum: [default, paper]}}
         - {in: query, name: min_confidence, schema: {type: number, minimum: 0, maximum: 1}}
@@ -10,7 +10,12 @@ paths:
         - {in: query, name: store, schema: {type: boolean}}
         - {in: query, name: id, schema: {type: string}, description: Of a raw or uploaded text.}
         - {in: query, name: date, schema: {type: string, format: date}, description: Of a raw or uploaded text.}
-      requestBody:
+        - {in: query, name: text_column, schema: {type: string}, description: Of a table or of JSON records in a file.}
+        - in: query
+          name: input_format
+          description: What a file is, where its name and its first bytes do not tell.
+          schema: {type: string, enum: [text, markdown, json, jsonl, csv, tsv, html, xml, pdf, docx]}
+      requestBody: &documents
         required: true
         content:
           application/json:
@@ -99,6 +104,24 @@ paths:
                             methods: [walk]
                     open_relations: []
                     notices: []
+  /jobs:
+    post:
+      parameters: *options
+      requestBody: *documents
+      responses:
+        "202":
+          description: Every document is stored, and will be extracted.
+          content:
+            application/json:
+              example:
+                id: j_00000000002a5d41402abc4b
+                status: queued
+                schema: dbpedia
+                created: "2024-04-22T09:30:00Z"
+                total: 2
+                done: 0
+                failed: 0
+                waiting: 2
   /relations/{id}:
     get:
       responses:

@@ -29,6 +29,7 @@ def upgrade() -> None:
         sa.Column("summary", sa.Text, nullable=False),
         sa.Column("sketch", sa.LargeBinary, nullable=False),
         sa.Column("text", sa.LargeBinary, nullable=False),
+        sa.Column("marks", sa.Text, nullable=False),
         sa.Column("parse", sa.LargeBinary, nullable=False),
     )
     op.create_table(
@@ -48,6 +49,13 @@ def upgrade() -> None:
         sa.Column("kind", KEY, nullable=False),
         sa.Column("entities", sa.Text, nullable=False),
     )
+    op.create_table(
+        "verdicts",
+        sa.Column("anchor", KEY, primary_key=True),
+        sa.Column("id", KEY, nullable=False),
+        sa.Column("verdict", KEY, nullable=False),
+    )
+    op.create_index("verdicts_by_id", "verdicts", ["id"])
     op.create_table(
         "judged",
         sa.Column("entity", KEY, primary_key=True),
@@ -151,4 +159,37 @@ def upgrade() -> None:
         sa.Column("claim", sa.Text, nullable=False),
     )
     _index("derivations", "fact", "via")
+    op.create_table(
+        "jobs",
+        sa.Column("id", KEY, primary_key=True),
+        sa.Column("status", KEY, nullable=False),
+        sa.Column("created", sa.Double, nullable=False),
+        sa.Column("schema", sa.Text, nullable=False),
+        sa.Column("task", sa.Text, nullable=False),
+        sa.Column("store", sa.Boolean, nullable=False),
+        sa.Column("total", sa.Integer, nullable=False),
+        sa.Column("done", sa.Integer, nullable=False),
+        sa.Column("failed", sa.Integer, nullable=False),
+    )
+    _index("jobs", "status")
+    op.create_table(
+        "job_parts",
+        sa.Column("job", KEY, primary_key=True),
+        sa.Column("first", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("begun", sa.Boolean, nullable=False),
+        sa.Column("documents", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "job_documents",
+        sa.Column("job", KEY, primary_key=True),
+        sa.Column("position", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("document", sa.Text),
+        sa.Column("text", sa.Text),
+        sa.Column("stored", KEY),
+        sa.Column("status", KEY, nullable=False),
+        sa.Column("tries", sa.Integer, nullable=False),
+        sa.Column("error", sa.Text),
+        sa.Column("result", sa.LargeBinary),
+    )
+    _index("job_documents", "stored", "job", "position", sparse=True)
     op.execute("INSERT INTO state (id, version, reference, redirects) VALUES (1, 0, '', '{}')")

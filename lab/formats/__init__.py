@@ -1,0 +1,1 @@
+"""Samples of each file format, and how alike their facts are."""
