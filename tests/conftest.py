@@ -3,6 +3,8 @@
 import pytest
 from hypothesis import settings
 
+from tests.postgres import postgres, postgres_url  # noqa: F401
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

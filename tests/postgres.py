@@ -1,6 +1,5 @@
-"""A real PostgreSQL server for the tests. Import both fixtures into a conftest.py to use `postgres_url`."""
+"""A real PostgreSQL server for the tests."""
 
-import asyncio
 import os
 import shutil
 import socket
@@ -13,25 +12,14 @@ from pathlib import Path
 import psycopg
 import pytest
 
-
-def conda_programs(package, prefix):
-    """Installs a package from conda-forge, and gives the folder of its programs."""
-    from rattler import VirtualPackage, install, solve
-
-    async def fetch():
-        records = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
-        await install(records, prefix, show_progress=False)
-
-    asyncio.run(fetch())
-    return prefix / "bin"
+from lab.operations.programs import postgres_programs
 
 
 class Postgres:
     """A server on a free loopback port, with its files in a folder of its own."""
 
     def __init__(self, folder):
-        installed = shutil.which("initdb")
-        self.programs = Path(installed).parent if installed else conda_programs("postgresql", folder / "programs")
+        self.programs = postgres_programs(folder)
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.geteuid() == 0 else None
         self.data = folder / "data"

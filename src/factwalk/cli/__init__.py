@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(extract.extract)
 app.command()(serve.serve)
+app.command()(serve.worker)
 app.command()(store.export)
 app.add_typer(store.kb, name="kb")
 app.add_typer(index.index, name="index")

@@ -35,6 +35,25 @@ class UnavailableError(FactwalkError):
     status = 503
 
 
+class ServiceLostError(UnavailableError):
+    """A service went away in the middle of a call. What it was given may be why."""
+
+
+class AbandonedError(UnavailableError):
+    """Work was dropped, as nobody waits for it."""
+
+
+class BusyError(FactwalkError):
+    """A server holds as much waiting work as it takes."""
+
+    code = "busy"
+    status = 429
+
+    def __init__(self, message: str, retry_after: float = 1) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class TooLargeError(BadInputError):
     """Input is past one of the stated limits."""
 

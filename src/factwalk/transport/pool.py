@@ -2,17 +2,19 @@
 
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from factwalk.core.errors import StageError, UnavailableError
+from factwalk.serving import metrics
+from factwalk.serving.caller import Caller, current_caller
 
 Answer = TypeVar("Answer")
 Build = Callable[[], Callable[..., Answer]]
@@ -20,6 +22,9 @@ Build = Callable[[], Callable[..., Answer]]
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1") | {
     "TOKENIZERS_PARALLELISM": "false"
 }
+GRACE_SECONDS = 5.0
+"""How long a call may go on once its caller has gone. A new worker takes about as long to load its models."""
+_WATCH_SECONDS = 0.1
 
 
 class Pool(Generic[Answer]):
@@ -28,9 +33,9 @@ class Pool(Generic[Answer]):
     def __init__(self, build: Build[Answer], size: int) -> None:
         self._workers = [_Worker(build) for _ in range(size)]
         # Last in, first out: a worker that is never needed never loads its models.
-        self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
+        self._idle = list(self._workers)
+        self._line: deque[object] = deque()
+        self._change = threading.Condition()
 
     def start(self) -> None:
         """Waits until every worker has built its function."""
@@ -38,18 +43,33 @@ class Pool(Generic[Answer]):
             list(threads.map(_Worker.start, self._workers))
 
     def call(self, *arguments: object, seconds: float) -> Answer:
-        """The function's answer, from the next free worker."""
-        worker = self._idle.get()
+        """The function's answer, from the next free worker. A call whose caller has gone is dropped."""
+        worker = self._next_free(current_caller())
         try:
             answer: Answer = worker.call(arguments, seconds)
             return answer
         finally:
-            self._idle.put(worker)
+            with self._change:
+                self._idle.append(worker)
+                self._change.notify_all()
 
     def close(self) -> None:
         """Ends the workers, even in the middle of a call."""
         for worker in self._workers:
             worker.close()
+
+    def _next_free(self, caller: Caller) -> "_Worker":
+        """First come, first served."""
+        with self._change:
+            self._line.append(place := object())
+            try:
+                while not (self._idle and self._line[0] is place) and not caller.gone.is_set():
+                    self._change.wait(_WATCH_SECONDS)
+                caller.require()
+                return self._idle.pop()
+            finally:
+                self._line.remove(place)
+                self._change.notify_all()
 
 
 class _Worker:
@@ -79,16 +99,28 @@ class _Worker:
     def call(self, arguments: tuple[object, ...], seconds: float) -> Any:
         with self._turn:
             self.start()
-            deadline, timer = time.monotonic() + seconds, threading.Timer(seconds, self._kill)
-            timer.start()
+            caller, deadline, over = current_caller(), time.monotonic() + seconds, threading.Event()
+            watch = threading.Thread(target=self._watch, args=(caller, deadline, over))
+            watch.start()
             try:
-                return self._exchange(arguments)
+                return self._exchange((caller.request_id, arguments))
             except StageError:
-                if self._process is None and time.monotonic() >= deadline:
-                    raise StageError(f"Its worker was stopped after {seconds:.0f} seconds.") from None
+                if self._process is None:
+                    metrics.WORKERS_LOST.inc()
+                    caller.require()
+                    if time.monotonic() >= deadline:
+                        raise StageError(f"Its worker was stopped after {seconds:.0f} seconds.") from None
                 raise
             finally:
-                timer.cancel()
+                over.set()
+                watch.join()
+
+    def _watch(self, caller: Caller, deadline: float, over: threading.Event) -> None:
+        while not over.wait(_WATCH_SECONDS):
+            if caller.gone.is_set():
+                deadline = min(deadline, time.monotonic() + GRACE_SECONDS)
+            if time.monotonic() >= deadline:
+                self._kill()
 
     def close(self) -> None:
         self._closed = True
@@ -103,13 +135,14 @@ class _Worker:
         try:
             pickle.dump(message, process.stdin, pickle.HIGHEST_PROTOCOL)
             process.stdin.flush()
-            value, error = pickle.load(process.stdout)
+            value, error, timings = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             self._discard()
             raise StageError(f"Its worker died with status {process.returncode}. Is memory short?") from None
         except BaseException:
             self._discard()  # Its late answer would be taken for the next call's.
             raise
+        metrics.record(timings)
         if error:
             raise error
         return value

@@ -14,6 +14,9 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from factwalk.core.errors import FactwalkError, StageError
+from factwalk.serving.caller import Caller, working_for
+from factwalk.serving.logs import log_as_json
+from factwalk.serving.metrics import hold_timings
 
 
 def reportable(error: Exception) -> FactwalkError:
@@ -27,13 +30,18 @@ def reportable(error: Exception) -> FactwalkError:
 
 
 def answer(calls: BinaryIO, answers: BinaryIO) -> None:
-    """Each answer is a pair of a value and an error. The first says whether the function could be built."""
+    """Each answer is a value, an error and the stages' timings. The first says whether the function could be built."""
+    timings = hold_timings()
     function, error = _attempt(lambda: pickle.load(calls)())
     reply = None, error
     while True:
-        pickle.dump(reply, answers, pickle.HIGHEST_PROTOCOL)
+        pickle.dump((*reply, timings), answers, pickle.HIGHEST_PROTOCOL)
         answers.flush()
-        reply = _attempt(function, *pickle.load(calls))
+        timings.clear()
+        del reply  # It may be a whole book's.
+        request_id, arguments = pickle.load(calls)
+        with working_for(Caller(request_id)):
+            reply = _attempt(function, *arguments)
 
 
 def _attempt(function: Callable[..., Any], *arguments: object) -> tuple[Any, FactwalkError | None]:
@@ -45,10 +53,10 @@ def _attempt(function: Callable[..., Any], *arguments: object) -> tuple[Any, Fac
 
 def main() -> None:
     """Takes standard output for the answers, so that nothing a library prints can get among them."""
+    # These signals reach a whole process group. The parent ends us once it has drained.
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(
-            stop, signal.SIG_IGN
-        )  # These reach a whole process group; the parent ends us once it has drained.
+        signal.signal(stop, signal.SIG_IGN)
+    log_as_json()
     with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)
         answer(sys.stdin.buffer, answers)

@@ -1,6 +1,6 @@
 """The public HTTP API."""
 
-from factwalk.gateway.admission import is_loopback
 from factwalk.gateway.app import create_app
+from factwalk.gateway.jobs.worker import create_worker
 
-__all__ = ["create_app", "is_loopback"]
+__all__ = ["create_app", "create_worker"]

@@ -1,82 +1,21 @@
-"""What is refused before any route sees it."""
+"""What may be read with no key, and how much of each kind of request the gateway holds at once."""
 
-from dataclasses import dataclass
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
-from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+import re
+from collections.abc import Callable
 
 from factwalk.core import limits
-from factwalk.core.errors import BadInputError, FactwalkError, TooLargeError
-from factwalk.core.problem import Problem
-from factwalk.gateway.problems import respond
+from factwalk.serving.lanes import Lane
+
+PUBLIC = re.compile("/(|page/.*|docs|openapi.json|healthz|readyz)")
+_RUN_STAGES = ("/extract", "/teach", "/apply", "/explain")
 
 
-class ForeignError(FactwalkError):
-    """A request comes from another site's page, or under a name that is not this machine's."""
-
-    code = "foreign_request"
-    status = 403
-
-
-def is_loopback(host: str) -> bool:
-    """Whether a name or an address can only mean this machine."""
-    try:
-        return host.lower() == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
-@dataclass
-class Admission:
-    """Loopback alone is no defence: any page in the user's browser can post to it, or rebind its own name to it."""
-
-    app: ASGIApp
-    local_only: bool
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            try:
-                self._check(scope)
-            except FactwalkError as error:
-                return await respond(Problem.of(error))(scope, receive, send)
-        return await self.app(scope, _limited(receive), send)
-
-    def _check(self, scope: Scope) -> None:
-        headers = Headers(scope=scope)
-        host, origin = headers.get("host", ""), headers.get("origin")
-        if self.local_only and not is_loopback(_name_in(host)):
-            raise ForeignError("This server answers only as localhost or 127.0.0.1. Use --host to serve others.")
-        if origin is not None and origin.partition("://")[2].lower() != host.lower():
-            raise ForeignError("Pages of other sites may not call this server. Call it from your own back end.")
-        if (length := headers.get("content-length", "")).isdecimal():
-            _check_size(int(length))
-        if "\0" in scope["path"] or b"%00" in scope["query_string"]:
-            raise BadInputError("The address holds a NUL character, which no id or name does.")
-
-
-def _name_in(host: str) -> str:
-    try:
-        return urlsplit(f"//{host}").hostname or ""
-    except ValueError:
-        return ""
-
-
-def _limited(receive: Receive) -> Receive:
-    """A body in chunks states no length. FastAPI's own limit would not answer with a problem document."""
-    size = 0
-
-    async def counted() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        _check_size(size)
-        return message
-
-    return counted
-
-
-def _check_size(size: int) -> None:
-    if size > limits.PIECE_BYTES:
-        raise TooLargeError(f"The body is over {limits.PIECE_BYTES // 2**20} MiB. Send it in several requests.")
+def lanes() -> Callable[[str, str], Lane]:
+    """Gives a request's lane, by its method and path."""
+    extraction = Lane("extraction", limits.WAITING_REQUESTS, limits.PIECE_BYTES, limits.WAITING_BYTES)
+    uploads = Lane("uploads", limits.WAITING_REQUESTS, limits.JOB_BYTES, 2 * limits.JOB_BYTES)  # These go to disk.
+    queries = Lane("queries", limits.WAITING_QUERIES, limits.PIECE_BYTES, limits.WAITING_BYTES)
+    liveness = Lane("liveness", limits.WAITING_QUERIES, 0, 0)
+    by_call = {("POST", path): extraction for path in _RUN_STAGES}
+    by_call |= {("POST", "/jobs"): uploads, ("GET", "/healthz"): liveness}
+    return lambda method, path: by_call.get((method, path), queries)

@@ -8,6 +8,7 @@ from factwalk.api import Factwalk, Failure, Result
 from factwalk.api.inputs import JSON
 from factwalk.gateway.dependencies import Engine
 from factwalk.gateway.submissions import Submission, submission_of
+from factwalk.serving.metrics import DOCUMENTS
 
 router = APIRouter(tags=["extraction"])
 
@@ -31,6 +32,8 @@ async def extract(request: Request, factwalk: Engine) -> Response:
 
 def _answer(factwalk: Factwalk, submission: Submission) -> str:
     outcomes = list(factwalk.run(submission.items, submission.options))
+    for outcome in outcomes:
+        DOCUMENTS.labels("failed" if isinstance(outcome, Failure) else "done").inc()
     if not submission.is_batch and isinstance(outcomes[0], Failure):
         raise outcomes[0].error.exception()
     return Extracted(documents=outcomes).model_dump_json()

@@ -7,12 +7,13 @@ import yaml
 from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 
+from factwalk.gateway.admission import PUBLIC
 from factwalk.gateway.submissions import Batch, OneDocument
 
 _REFERENCE = "#/components/schemas/{model}"
 
 
-def complete_openapi(app: FastAPI) -> None:
+def complete_openapi(app: FastAPI, has_keys: bool) -> None:
     """Lays `openapi.yaml` over the generated document, when that is first asked for."""
     generate = app.openapi
 
@@ -22,9 +23,18 @@ def complete_openapi(app: FastAPI) -> None:
             bodies = models_json_schema([(OneDocument, "validation"), (Batch, "validation")], ref_template=_REFERENCE)
             document["components"]["schemas"] = bodies[1]["$defs"] | document["components"]["schemas"]
             _overlay(document, yaml.safe_load(files("factwalk.gateway").joinpath("openapi.yaml").read_bytes()))
+            _mark_public(document, has_keys)
         return generate()
 
     app.openapi = openapi  # type: ignore[method-assign]
+
+
+def _mark_public(document: dict[str, Any], has_keys: bool) -> None:
+    if has_keys:
+        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        document["security"] = [{"key": []}]
+        for path in filter(PUBLIC.fullmatch, document["paths"]):
+            document["paths"][path]["get"]["security"] = []
 
 
 def _overlay(under: dict[str, Any], over: dict[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """Every error leaves as an RFC 9457 problem document."""
 
-from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -10,6 +9,7 @@ from starlette.exceptions import HTTPException
 
 from factwalk.core.errors import BadInputError, FactwalkError
 from factwalk.core.problem import MEDIA_TYPE, Problem, faults_of
+from factwalk.serving.front import refusal, respond
 
 _EXAMPLE = Problem.of(BadInputError("min_confidence: Input should be less than or equal to 1"))
 _CONTENT = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}, "example": _EXAMPLE.model_dump()}}
@@ -22,34 +22,24 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def respond(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
-    """A problem as a response."""
-    return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
-
-
 async def _ours(_: Request, error: FactwalkError) -> Response:
-    return respond(Problem.of(error))
+    return refusal(error)
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
-    return respond(Problem.of(BadInputError(faults_of(error))))
+    return refusal(BadInputError(faults_of(error)))
 
 
 async def _http(_: Request, error: HTTPException) -> Response:
     if isinstance(error.__cause__, FactwalkError):  # FastAPI wraps whatever is raised while it reads a body.
-        return respond(Problem.of(error.__cause__))
+        return refusal(error.__cause__)
     code = HTTPStatus(error.status_code).name.lower()
     detail = f"{error.detail.rstrip('.')}. The calls are described at /docs."
     return respond(Problem.stated(error.status_code, code, detail), error.headers)
-
-
-async def _unforeseen(_: Request, error: Exception) -> Response:
-    return respond(Problem.of(FactwalkError("factwalk failed, and its log says where. Please report this fault.")))
 
 
 HANDLERS: dict[int | type[Exception], Any] = {
     FactwalkError: _ours,
     RequestValidationError: _invalid,
     HTTPException: _http,
-    Exception: _unforeseen,
 }

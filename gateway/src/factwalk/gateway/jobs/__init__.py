@@ -1,0 +1,1 @@
+"""Jobs: uploads that are stored first and extracted later, each document exactly once."""
