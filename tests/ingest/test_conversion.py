@@ -73,6 +73,18 @@ def test_a_sentence_goes_on_past_a_footnote_and_a_head():
     assert starts == [0, text.index("Mills")]
 
 
+def test_a_head_goes_even_with_no_gap_below_it():
+    bodies = [["The long and narrow valley has a mill.", "It was sold to"], ["Tidewater Mills in 1990."]]
+    pages = [
+        page_of(
+            number, *((text, 100 - 12 * row, 10) for row, text in enumerate(["Mill News", *body, f"Page {number}"]))
+        )
+        for number, body in enumerate(bodies, 1)
+    ]
+    text, _ = flowed(without_running_heads(pages))
+    assert text == "The long and narrow valley has a mill. It was sold to Tidewater Mills in 1990."
+
+
 def test_like_lines_at_the_top_of_each_page_are_no_head():
     rows = [[(f"Ann was born in {year}.", 100, 10), ("She is a poet.", 60, 10)] for year in (1950, 1984)]
     text, _ = flowed(without_running_heads([page_of(number, *each) for number, each in enumerate(rows, 1)]))

@@ -149,3 +149,10 @@ def test_markdown_keeps_its_offsets_and_gives_its_front_matter(newline):
     assert (document.text, document.metadata, str(document.date)) == (source, {"title": "A life"}, "2024-03-07")
     assert " ".join(document.prose.replace("\u200b", "").split()) == "Ann Lee met José at Yale. The end."
     assert (len(document.prose), document.prose.index("Yale")) == (len(source), source.index("Yale"))
+
+
+@pytest.mark.parametrize("media_type", [None, "application/json", "application/jsonl"])
+def test_json_and_json_lines_may_have_each_others_name(media_type):
+    records = [{"text": "One."}, {"text": "Two."}]
+    for source in (lines(*records), json.dumps(records), json.dumps(records, indent=2)):
+        assert [document.text for document in read(source.encode(), media_type)] == ["One.", "Two."]

@@ -77,3 +77,14 @@ def test_a_text_column_is_never_guessed():
     assert "none of the columns 'id', 'notes'" in cause_of(read(b"id,notes\n1,Hello there.\n", "text/csv"))
     assert "several of the columns 'body', 'content'" in cause_of(read(b"body,content\nA.,B.\n", "text/csv"))
     assert read(b"body,content\nA.,B.\n", "text/csv", text_column="Content")[0].text == "B."
+
+
+@pytest.mark.parametrize(("telling", "day"), [("22/04/2024", "2024-03-07"), ("4/22/2024 9:30", "2024-07-03")])
+def test_a_later_row_shows_the_order_of_day_and_month(telling, day):
+    rows = read(f"date,text\n07/03/2024,A.\n,B.\n{telling},C.\n07/03/2024,D.\n".encode())
+    assert [str(row.date) for row in rows] == [day, "None", "2024-04-22", day]
+
+
+def test_a_file_with_both_orders_settles_nothing():
+    *_, last = read(b"date,text\n22/04/2024,A.\n04/22/2024,B.\n07/03/2024,C.\n")
+    assert "could be more than one day" in last.error.detail

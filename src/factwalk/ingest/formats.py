@@ -10,7 +10,7 @@ from factwalk.ingest import media_types as types
 from factwalk.ingest.decoding import decode
 from factwalk.ingest.json_files import read_json, read_json_lines
 from factwalk.ingest.markdown import read_markdown
-from factwalk.ingest.origin import Items, Origin
+from factwalk.ingest.origin import Items, Origin, Records
 from factwalk.ingest.streams import Stream, Unpacking, buffered, whole
 from factwalk.ingest.tables import read_table
 from factwalk.ingest.tac import read_tac
@@ -38,6 +38,10 @@ def _text(stream: Stream, origin: Origin) -> Items:
     yield origin.whole({"text": decode(whole(stream))})
 
 
+def _several(records: Callable[[Stream, Origin], Records], stream: Stream, origin: Origin) -> Items:
+    return origin.parts(records(stream, origin))
+
+
 def _converted(converter: str, stream: Stream, origin: Origin) -> Items:
     yield origin.whole(origin.directions.convert(converter, whole(stream)))
 
@@ -45,11 +49,11 @@ def _converted(converter: str, stream: Stream, origin: Origin) -> Items:
 _READERS: dict[str, Callable[[Stream, Origin], Items]] = {
     types.TEXT: _text,
     types.MARKDOWN: read_markdown,
-    types.JSON: read_json,
-    types.JSON_LINES: read_json_lines,
-    types.CSV: read_table,
-    types.TSV: read_table,
-    types.XML: read_tac,
+    types.JSON: partial(_several, read_json),
+    types.JSON_LINES: partial(_several, read_json_lines),
+    types.CSV: partial(_several, read_table),
+    types.TSV: partial(_several, read_table),
+    types.XML: partial(_several, read_tac),
     types.HTML: partial(_converted, "web_pages"),
     types.PDF: partial(_converted, "pdf"),
     types.DOCX: partial(_converted, "word"),

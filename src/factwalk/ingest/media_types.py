@@ -29,12 +29,14 @@ _SIGNATURES = {
 }  # fmt: skip
 _PROLOGUE = r"(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*"
 _OPENINGS = {
-    JSON: r'\[\s*\{\s*"|\{\s*\n\s*"|\{\s*"documents"',
-    JSON_LINES: r'\{\s*"',
+    JSON_LINES: r'\{ *"[^\r\n]*\}\s*[\r\n]\{',
+    JSON: r'\[\s*\{\s*"(?!.*\]\s*\{)|\{\s*[\r\n]\s*"|\{\s*"documents"',
     HTML: rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body|meta|div|article|p|h1)[\s>]",
     XML: rf"{_PROLOGUE}<(?:doc|post|!doctype)[\s>]|<\?xml",
     CSV: r'(?:"?\w+"?[,;\t])+"?text"?[,;\t\r\n]|"?text"?(?:[,;\t]"?\w+"?)+[\r\n]',
 }
+_MISNAMED = {XML: [HTML], JSON: [JSON_LINES], JSON_LINES: [JSON]}
+"""What a file of one name often turns out to be."""
 _REFUSALS = {
     OLD_OFFICE: "it is an encrypted Office file, or one of the old binary kind. Save it as DOCX or CSV, unencrypted.",
     RTF: "RTF is not read. Save it as DOCX.",
@@ -55,13 +57,22 @@ def signed_as(head: bytes) -> str | None:
 
 def format_of(head: bytes, declared: str | None) -> str:
     """One of FORMATS. A signature counts for more than a name, and a name for more than how the text begins."""
-    media_type = signed_as(head) or _SYNONYMS.get(declared or "", declared) or _opens_as(head)
+    media_type = signed_as(head) or _SYNONYMS.get(declared or "", declared) or _unnamed(head)
     if media_type not in FORMATS.values():
         advice = f"{media_type[:100]} is not read. The formats are {', '.join(FORMATS)}."
         raise UnsupportedFormatError(_REFUSALS.get(media_type, advice))
-    return HTML if media_type == XML and _opens_as(head) == HTML else media_type
+    return next((other for other in _MISNAMED.get(media_type, ()) if other == _opens_as(head)), media_type)
 
 
-def _opens_as(head: bytes) -> str:
-    start = head.decode(json.detect_encoding(head), "ignore").lstrip().lower()
-    return next((media_type for media_type, opening in _OPENINGS.items() if re.match(opening, start)), TEXT)
+def _unnamed(head: bytes) -> str:
+    """A first record that is longer than the head shows no more than its brace."""
+    return _opens_as(head) or (JSON_LINES if re.match(r'\{\s*"', _start(head)) else TEXT)
+
+
+def _opens_as(head: bytes) -> str | None:
+    start = _start(head)
+    return next((media_type for media_type, opening in _OPENINGS.items() if re.match(opening, start)), None)
+
+
+def _start(head: bytes) -> str:
+    return head.decode(json.detect_encoding(head), "ignore").lstrip().lower()

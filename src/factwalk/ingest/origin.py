@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from factwalk.core.document import Document
+from factwalk.core.errors import BadInputError
 from factwalk.core.problem import Failure
 from factwalk.ingest.conversion import Convert, Fields, convert
+from factwalk.ingest.date_order import Record, in_date_order
 from factwalk.ingest.records import document_of
 
 Items = Iterator[Document | Failure]
+Records = Iterator[Record]
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,22 @@ class Origin:
         given = {name: value for name, value in self.fields.items() if value}
         return document_of({**own, **given, "metadata": metadata}, self.place)
 
-    def part(self, own: Fields, where: str) -> Document | Failure:
-        """One of a file's documents. The caller's date serves only if it has none."""
-        return document_of(own | {"date": own.get("date") or self.fields.get("date")}, f"{self.place}, {where}")
+    def parts(self, records: Records) -> Items:
+        """A file's several documents. The caller's date serves only for those that have none."""
+        for record in in_date_order(self._ended(records)):
+            if isinstance(record, Failure):
+                yield record
+            else:
+                own, where = record
+                yield document_of(own | {"date": own.get("date") or self.fields.get("date")}, f"{self.place}, {where}")
+
+    def failure(self, error: BadInputError, where: str) -> Failure:
+        """Of one of a file's documents."""
+        return Failure.of(error, f"{self.place}, {where}")
+
+    def _ended(self, records: Records) -> Records:
+        """A fault in the file itself comes after the records that were read ahead, and loses none."""
+        try:
+            yield from records
+        except BadInputError as error:
+            yield Failure.of(error, self.place)

@@ -14,11 +14,12 @@ _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|/) ?\d
 def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     """The pages less their furniture. Other lines that stand apart in a margin are marked."""
     margins = [_margin(lines, 1) + _margin(lines, -1) for lines in pages]
+    edges = [margin + _outermost(lines) for margin, lines in zip(margins, pages, strict=True)]
     kept = []
     for index, lines in enumerate(pages):
-        near = [line for other in margins[max(0, index - NEAR) : index + NEAR + 1] for line in other]
+        near = [line for other in edges[max(0, index - NEAR) : index + NEAR + 1] for line in other]
         marginal = set(margins[index])
-        furniture = {line for line in marginal if _is_furniture(line, near)}
+        furniture = {line for line in edges[index] if _is_furniture(line, line in marginal, near)}
         if len(furniture) == len(lines):  # A page's whole text is no head, however often it comes.
             furniture = {line for line in furniture if _PAGE_NUMBER.fullmatch(line.text)}
         kept.append([line._replace(apart=line in marginal) for line in lines if line not in furniture])
@@ -36,8 +37,15 @@ def _margin(lines: list[Line], edge: int) -> list[Line]:
     return outer if len(outer) == 1 else []
 
 
-def _is_furniture(line: Line, near: list[Line]) -> bool:
-    return bool(_PAGE_NUMBER.fullmatch(line.text)) or any(_repeats(line, other) for other in near)
+def _outermost(lines: list[Line]) -> list[Line]:
+    """A head may also sit as close as any line. It is then no sentence."""
+    ends = [pick(lines, key=lambda line: line.baseline) for pick in (min, max) if lines]
+    return [line for line in ends if not line.text.endswith(".")]
+
+
+def _is_furniture(line: Line, apart: bool, near: list[Line]) -> bool:
+    numbers_page = _PAGE_NUMBER.fullmatch(line.text) and (apart or str(line.page) in re.findall(r"\d+", line.text))
+    return bool(numbers_page) or any(_repeats(line, other) for other in near)
 
 
 def _repeats(line: Line, other: Line) -> bool:

@@ -8,9 +8,8 @@ from typing import Self
 
 from factwalk.core import limits
 from factwalk.core.errors import BadInputError, TooLargeError
-from factwalk.core.problem import Failure
 from factwalk.ingest.decoding import decode
-from factwalk.ingest.origin import Items, Origin
+from factwalk.ingest.origin import Origin, Records
 from factwalk.ingest.rows import Columns, columns_for, no_text_column
 from factwalk.ingest.streams import Stream, bounded, lines
 
@@ -19,7 +18,7 @@ LINES_ABOVE_HEADER = 50
 _HEADER_BYTES = 2**16
 
 
-def read_table(stream: Stream, origin: Origin) -> Items:
+def read_table(stream: Stream, origin: Origin) -> Records:
     """One document a row. The header is the first line that names a text column, and it shows the separator."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.PIECE_BYTES))
     source, named = lines(stream), origin.directions.text_column
@@ -33,9 +32,9 @@ def read_table(stream: Stream, origin: Origin) -> Items:
         try:
             for cells in rows.next():
                 if any(cell.strip() for cell in cells) and cells != header:
-                    yield origin.part(columns.fields(cells), rows.where)
+                    yield columns.fields(cells), rows.where
         except BadInputError as error:
-            yield Failure.of(error, f"{origin.place}, {rows.where}")
+            yield origin.failure(error, rows.where)
 
 
 def _legible(line: bytes) -> str:

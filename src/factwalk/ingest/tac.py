@@ -10,13 +10,12 @@ from collections.abc import Iterator
 
 from factwalk.core.errors import BadInputError, UnsupportedFormatError
 from factwalk.core.layout import Extent, Layout, Markup, Post
-from factwalk.core.problem import Failure
 from factwalk.ingest.conversion import Fields
 from factwalk.ingest.decoding import decode
 from factwalk.ingest.describing import described, own_date
 from factwalk.ingest.lengths import check_length
 from factwalk.ingest.markdown import character_reference
-from factwalk.ingest.origin import Items, Origin
+from factwalk.ingest.origin import Origin, Records
 from factwalk.ingest.streams import Stream, whole
 
 _TOKEN = re.compile(
@@ -31,7 +30,7 @@ _UNREAD = frozenset({"quote", "docid", "docno", "doctype", "date_time", "datetim
 _INLINE = frozenset({"a", "b", "i", "u", "em", "strong", "span", "img"})
 
 
-def read_tac(stream: Stream, origin: Origin) -> Items:
+def read_tac(stream: Stream, origin: Origin) -> Records:
     """A file's one document is the whole file. Of several, each runs from its `<DOC` to its `</DOC>`."""
     text = decode(whole(stream), declared=True)
     if "<!ENTITY" in text.upper():
@@ -46,9 +45,9 @@ def read_tac(stream: Stream, origin: Origin) -> Items:
             fields = _fields(text if len(starts) == 1 else text[start : end.end()])
             fields["id"] = fields["id"] or (origin.fields.get("id") if len(starts) == 1 else None)
             check_length(fields["id"], len(fields["text"]), origin.directions.lengths)
-            yield origin.part(fields, f"document {number}")
+            yield fields, f"document {number}"
         except BadInputError as error:
-            yield Failure.of(error, f"{origin.place}, document {number}")
+            yield origin.failure(error, f"document {number}")
 
 
 def _fields(text: str) -> Fields:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from factwalk.core.spellings import is_one_word
 
 _FINISHED = re.compile(r"[.!?…:][\"'”’)]*(?:\[[\d,]+\])?$")
+_UNFINISHED = re.compile(r"(?:[,&-]|\b(?:an?|the|of|in|at|on|to|by|for|from|with|as|and|or|is|was|his|her|its))$")
 _ITEM = re.compile(r"[•▪●■◦‣►\uf000-\uf0ff]|[-*] |\[\d+\] ")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 _NEIGHBOURS = 6
@@ -87,7 +88,7 @@ def _runs_on(line: Line, following: Line) -> bool:
         return change < 0.2
     if change > 0.08 or _ITEM.match(following.text):
         return False
-    if line.text.endswith((",", "-")):
+    if _UNFINISHED.search(line.text[-9:]):
         return True
     word = len(following.text.partition(" ")[0]) + 1
     width = word * (following.right - following.left) / len(following.text)
