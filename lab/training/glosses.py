@@ -3,6 +3,7 @@
 import random
 import re
 from collections import defaultdict
+from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,23 @@ from factwalk.grounder.learned.synonyms import plain, synonyms
 from lab.training.corpora import descriptions
 from lab.training.samples import Sample
 
-MOST_STATED, NEAR_MISSES, AT_RANDOM = 20, 5, 3
+MOST_STATED, NEAR_MISSES, AT_RANDOM = 26, 5, 2
 EXAMPLE_WORDS, DESCRIPTION_WORDS = 16, 18
+CLASSES = {
+    "PERSON": "person, person, person, agent, artist, athlete, politician, scientist",
+    "ORGANIZATION": "organisation, organization, company, institution, team, university, agent, group",
+    "GPE": "place, place, city, country, region, state, settlement",
+    "LOCATION": "place, location, region, natural feature",
+    "FACILITY": "building, structure, facility, place, infrastructure",
+    "WORK": "work, creative work, film, book, musical work",
+    "PRODUCT": "product, device, vehicle, thing, food",
+    "EVENT": "event, conflict, competition",
+    "CONCEPT": "concept, string, thing, category, text",
+    "DATE": "date, date, year, string",
+    "NUMBER": "number, number, quantity, integer, string",
+    "TEXT": "string, text",
+}
+"""What an ontology might call the domain or the range of a relation between each type."""
 
 
 class Drawn(NamedTuple):
@@ -36,7 +52,10 @@ class GlossSampler:
         self._rng, self._described = rng, descriptions(data)
         self._examples: dict[str, list[Gloss]] = defaultdict(list)
         self._types: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._beside: dict[str, list[str]] = defaultdict(list)
         for sample in samples:
+            for one, other in permutations(dict.fromkeys(label.fact.relation for label in sample.labels), 2):
+                self._beside[one].append(other)
             for label in sample.labels:
                 if label.sure and label.fact.true and len(label.pairs) == 1:
                     ends = [sample.sentence.mentions[end] for end in label.pairs[0]]
@@ -59,6 +78,7 @@ class GlossSampler:
         chosen = sorted(dict.fromkeys(stated), key=lambda name: name[0] != "~")[:MOST_STATED]
         words = [word for name in chosen for word in plain(name).split() if self._sharing.get(word)]
         near = [self._rng.choice(self._sharing[word]) for word in self._rng.sample(words, min(len(words), NEAR_MISSES))]
+        near += [self._rng.choice(self._beside[name]) for name in chosen[:NEAR_MISSES] if self._beside[name]]
         names = dict.fromkeys([*chosen, *near, *self._rng.sample(list(trained_relations()), AT_RANDOM)])
         return [self._gloss(name) for name in names]
 
@@ -79,9 +99,10 @@ class GlossSampler:
             return Drawn(
                 gloss._replace(words=gloss.words[: gloss.object[1] + DESCRIPTION_WORDS]), [(relation, reverse)]
             )
-        if draw > 0.9 and self._types[relation]:
-            subject, object_ = self._rng.choice(self._types[relation])[:: -1 if reverse else 1]
-            return Drawn(name_gloss(name, f"subject: {subject}. object: {object_}.".lower()), meanings)
+        if draw > 0.8 and self._types[relation]:
+            types = self._rng.choice(self._types[relation])[:: -1 if reverse else 1]
+            subject, object_ = (self._rng.choice(CLASSES[type_].split(", ")) for type_ in types)
+            return Drawn(name_gloss(name, f"subject: {subject}. object: {object_}."), meanings)
         return Drawn(name_gloss(name), meanings)
 
     def _name(self, relation: str) -> tuple[str, bool]:

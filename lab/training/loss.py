@@ -58,7 +58,7 @@ def gloss_loss(logits: Tensor, meanings: Tensor, vectors: Tensor, drawn: list[Dr
         for name, reverse in dict.fromkeys(each.meanings):
             columns[name].append((column, reverse))
     for n, targets in enumerate(batch):
-        judged[n, :, : targets.negatives.shape[1]] = 0.3 * targets.complete * (targets.negatives[..., RELATED] > 0)
+        judged[n, :, : targets.negatives.shape[1]] = 0.8 * targets.complete * (targets.negatives[..., RELATED] > 0)
         for name, cells in targets.named:
             judged[n, :, [pair for _, pair in cells]] = 1 / len(cells)
             for other, flip in implied(name) if name in ROWS else [(name, False)]:
@@ -67,7 +67,7 @@ def gloss_loss(logits: Tensor, meanings: Tensor, vectors: Tensor, drawn: list[Dr
             groups += [[(n, way ^ reverse, pair, column) for way, pair in cells] for column, reverse in columns[name]]
     strongest = scores.masked_fill(torch.from_numpy(~wrong), NOTHING).logsumexp(-1)
     loss = (functional.softplus(strongest) * torch.from_numpy(judged)).sum()
-    return loss + 2 * functional.softplus(-_best(scores, groups)).sum() if groups else loss
+    return loss + 1.5 * functional.softplus(-_best(scores, groups)).sum() if groups else loss
 
 
 def recognition_loss(logits: Tensor, drawn: list[Drawn]) -> Tensor:

@@ -28,8 +28,8 @@ from lab.training.targets import Targets, targets
 from lab.training.weigh import weigh
 
 SHARES = {
-    "knowledgenet": 1.1, "written": 0.9, "properties": 0.8, "docred": 0.8, "redocred": 0.7, "gum": 0.6, "core": 0.4,
-    "rel2text": 0.8, "pararel": 1.0, "fewrel": 0.3, "hyperred": 0.2, "webred": 0.3, "tekgen": 0.2,
+    "knowledgenet": 1.2, "written": 0.9, "properties": 1.0, "docred": 0.7, "redocred": 0.7, "gum": 0.6, "core": 0.4,
+    "rel2text": 0.8, "pararel": 1.0, "fewrel": 0.25, "hyperred": 0.2, "webred": 0.6, "tekgen": 0.2,
 }  # fmt: skip
 """How often each of a set's sentences is read in one round."""
 OWN_CONVENTIONS = ("redocred", "fewrel", "hyperred", "webred", "tekgen")
