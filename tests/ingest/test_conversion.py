@@ -130,9 +130,10 @@ def test_word_is_read_as_it_shows_with_its_changes_accepted():
     added = b"""<w:body><w:p><w:r><w:t>Ann </w:t></w:r><w:del><w:r><w:delText>left </w:delText></w:r></w:del>
     <w:ins><w:r><w:t>co</w:t><w:noBreakHyphen/><w:t>founded </w:t></w:r></w:ins>
     <w:r><w:rPr><w:vanish/></w:rPr><w:t>secretly </w:t></w:r>
-    <w:sdt><w:sdtContent><w:r><w:t>Brisa.</w:t></w:r></w:sdtContent></w:sdt></w:p>
+    <w:sdt><w:sdtContent><w:r><w:t>Brisa.</w:t></w:r></w:sdtContent></w:sdt>
+    <w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r></w:p>
     <w:tbl><w:tr><w:tc><w:p><w:r><w:t>A cell.</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"""
-    assert read(word_file(b"<w:body>", added))[0].text.startswith("Ann co-founded Brisa.\n\nA cell.\n\nThe instrument")
+    assert read(word_file(b"<w:body>", added))[0].text.startswith("Ann co-founded Brisa.[2]\n\nA cell.\n\nThe")
 
 
 ENTITY = b'<!DOCTYPE d [<!ENTITY note SYSTEM "note.txt">]><w:document'
@@ -177,3 +178,12 @@ def test_a_short_page_loses_its_menu_and_no_date_is_guessed():
     (dated,) = read(page.replace(b"<nav>", b'<meta name="date" content="07/03/2024"><nav>'))
     assert dated.date is None
     assert "07/03/2024" in dated.layout.notices[0]
+
+
+@pytest.mark.parametrize("wrap", ["<p>{}</p>", "<div>{}</div>", "<li>{}</li>", "<pre>{}</pre>", "{}<br><br>"])
+def test_a_page_keeps_every_word_of_its_prose_whatever_holds_it(wrap):
+    text = (SAMPLES / "01.txt").read_text("utf-8").strip().replace("1983.", "1983.[2]")
+    body = "".join(map(wrap.format, text.split("\n\n"))).replace("[2]", "<sup>2</sup>")
+    body = body.replace("14 March 1961", '<time datetime="1961-03-14">14 March 1961</time>')
+    (document,) = read(f'<html><div id="topnav"><a>Home</a> | <a>About us</a></div>{body}'.encode())
+    assert (document.text, document.date) == (text, None)

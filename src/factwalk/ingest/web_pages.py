@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree, html
+from lxml.html import builder
 
 from factwalk.core.errors import BadInputError
 from factwalk.core.layout import Layout
@@ -29,6 +30,7 @@ _FURNITURE = (
     "//nav | //aside | //footer | //template | //*[@hidden] | //*[@role='navigation' or @role='contentinfo']"
     " | //header[not(ancestor::article or ancestor::main or .//h1)]"
 )
+_MENU = re.compile(r"nav|menu|breadcrumb|sidebar|footer", re.IGNORECASE)
 _BLOCKS = frozenset({
     "p", "head", "item", "cell", "row", "list", "table", "quote", "div",
     "h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "td", "th", "blockquote", "section", "script", "style",
@@ -41,9 +43,7 @@ def fields_of(data: bytes) -> Fields:
     page = _parsed(decode(data, declared=True))
     metadata = _metadata(page)
     title, date = metadata.get("og:title") or page.findtext(".//title"), next(_dates(page, metadata), None)
-    for element in page.xpath(_FURNITURE):
-        if element.getparent() is not None:
-            element.drop_tree()
+    _prepare(page)
     text = joined(_article(page))
     if not text:
         raise BadInputError(
@@ -80,6 +80,34 @@ def _dates(page: Any, metadata: dict[str, str]) -> Iterator[str]:
     yield from (metadata[name] for name in _DATE_NAMES if name in metadata)
     yield from page.xpath(
         "//time[@pubdate or contains(@class, 'published')]/@datetime | //article/header//time/@datetime"
+    )
+
+
+def _prepare(page: Any) -> None:
+    """Keeps from the library what it would wrongly keep, drop or run together."""
+    menus = [element for element in page.xpath("//*[@class or @id][a or li/a]") if _is_menu(element)]
+    for element in [*page.xpath(_FURNITURE), *menus]:
+        if element.getparent() is not None:
+            element.drop_tree()
+    for raised in page.iter("sup"):  # Or "in 1983.2" would be no year.
+        if raised.text and raised.text.isdigit():
+            raised.text = f"[{raised.text}]"
+    for block in page.xpath("//pre[not(*)]"):
+        block.extend(builder.P(paragraph) for paragraph in re.split(r"\n\s*\n", _printable(block.text)))
+        block.tag, block.text = "div", None
+    etree.strip_tags(page, "time")
+
+
+def _printable(text: str | None) -> str:
+    return re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text or "")
+
+
+def _is_menu(element: Any) -> bool:
+    """It is named as one, and is mostly links. A story's wrapper may be named "with-nav" too."""
+    if not _MENU.search(f"{element.get('id')} {element.get('class')}"):
+        return False
+    return 2 * sum(len(link.text_content()) for link in element.iter("a")) > len(
+        "".join(element.text_content().split())
     )
 
 

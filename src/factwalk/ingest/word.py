@@ -18,6 +18,7 @@ from factwalk.ingest.describing import described, joined
 
 _PARAGRAPH, _RUN, _TEXT, _VALUE = map(qn, ("w:p", "w:r", "w:t", "w:val"))
 _HIDDEN = f"{qn('w:rPr')}/{qn('w:vanish')}"
+_RAISED = f"{qn('w:rPr')}/{qn('w:vertAlign')}[@{_VALUE}='superscript']"
 _CHARACTERS = {qn("w:tab"): " ", qn("w:ptab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _UNREAD = frozenset({qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), qn("w:rt"), _FALLBACK})
@@ -78,6 +79,8 @@ def _pieces(element: Any) -> Iterator[str]:
     for child in _read_children(element):
         if child.tag == _TEXT or child.tag in _CHARACTERS:
             yield _CHARACTERS.get(child.tag, child.text or "")
+        elif child.tag == _RUN and child.find(_RAISED) is not None and (number := "".join(_pieces(child))).isdigit():
+            yield f"[{number}]"  # Or "in 1983.2" would be no year.
         elif child.tag != _PARAGRAPH:
             yield from _pieces(child)
 
