@@ -21,9 +21,13 @@ PEOPLE = [
     "P:Ben Orr",
     "P:Ben",
     "P:Cy Ware",
+    "P:Benjamin Orr",
+    "P:A. Voss",
+    "P:Tim Cook",
+    "P:Tim Cook:executive",
 ]
-BODIES = ["O:Brisa Mills", "O:Brisa Mills Inc.", "O:Brisa Mills Ltd", "O:Brisa Mills=BMX", "O:BMX"]
-PLACES = ["G:Chicago", "G:Illinois", "G:Lyon", "G:Zorbury", "G:Quell County"]
+BODIES = ["O:Brisa Mills", "O:Brisa Mills Inc.", "O:Brisa Mills Ltd", "O:Brisa Mills=BMX", "O:BMX", "O:Brisa"]
+PLACES = ["G:Chicago", "G:Illinois", "G:Lyon", "G:Zorbury", "G:Quell County", "G:Cambridge"]
 DATES = ["D:1950", "D:1950-03", "D:1950-03-09", "D:1951", "D:1990-07-01", "D:2010-06-10"]
 NAMES = {
     "wikidata": "wdt:P569 wdt:P570 wdt:P19 wdt:P26 wdt:P22 wdt:P3373 wdt:P571 wdt:P159 wdt:P108 wdt:P131",

@@ -13,6 +13,7 @@ from lab.kb.synthetic import extraction
 from tests.kb.stores import entity_id, groups, triples
 
 NAME = "Ida Quarrie"
+WORKS = f"P:{NAME}", "dbo:employer", "O:Tarnvale"
 
 
 def born(year, role=None):
@@ -42,6 +43,14 @@ PEOPLE = {
         ["abcdf", "e"],
     ),
     "a jockey is no surgeon": ([[[f"P:{NAME}:jockey"]], [[f"P:{NAME}:surgeon"]]], ["a", "b"]),
+    "a jockey is no senator": ([[[f"P:{NAME}:jockey"]], [[f"P:{NAME}:senator"]]], ["a", "b"]),
+    "one employer outweighs some years": ([[born(1950), WORKS], [born(1958), WORKS]], ["ab"]),
+    "but not a generation": ([[born(1950), WORKS], [born(1980), WORKS]], ["a", "b"]),
+    "an employer chooses between namesakes": ([[born(1950), WORKS], [born(1980)], [WORKS]], ["ac", "b"]),
+    "the dead take no jobs": (
+        [[(f"P:{NAME}", "dbo:deathDate", "D:1840")], [(*WORKS, 0.9, {"from": "2019"})]],
+        ["a", "b"],
+    ),
     "a surgeon may be a chairman": ([[[f"P:{NAME}:chairman"]], [[f"P:{NAME}:surgeon"]]], ["ab"]),
 }
 
@@ -71,6 +80,31 @@ def test_namesakes(kb, documents, expected):
 )
 def test_spellings(kb, first, second, same):
     assert groups(kb, store(kb, [[first]], [[second]]), first[2:], second[2:]) == (["ab"] if same else ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "relation", "others"),
+    [
+        ("P:William Quarrie", "P:Bill Quarrie", "dbo:employer", "O:"),
+        ("P:Ida Mae Quarrie", "P:I. M. Quarrie", "dbo:employer", "O:"),
+        ("P:Ida Quarrie", "P:Quarrie", "dbo:spouse", "P:Bo "),
+        ("O:Tarnvale Labs", "O:Tarnvale", "dbo:foundedBy", "P:Bo "),
+    ],
+)
+@pytest.mark.parametrize(("other", "expected"), [("Ossett", ["ab"]), ("Penhale", ["a", "b"])])
+def test_a_shortened_name_needs_a_shared_bond(kb, first, second, relation, others, other, expected):
+    stored = store(kb, [(first, relation, f"{others}Ossett")], [(second, relation, others + other)])
+    assert groups(kb, stored, first[2:], second[2:]) == expected
+
+
+def test_an_unsure_link_follows_a_sure_one_unless_it_is_ruled_out(kb):
+    stored = [
+        extraction(name, [f"P:Marie Curie{role}"], enriched=False)
+        for name, role in zip("bc", ("", ":plumber"), strict=True)
+    ]
+    stored.append(extraction("a", ["P:Marie Curie:physicist"]))
+    kb.put(stored)
+    assert groups(kb, stored, "Marie Curie") == ["ab", "c"]
 
 
 @pytest.mark.parametrize("town", ["Portland", "Zorbury"])
@@ -106,7 +140,9 @@ signatures = st.builds(
     start=st.sampled_from([None, 1900, 1950, 1951]),
     end=st.sampled_from([None, 1940, 2000]),
     fields=st.sampled_from([(), ("arts",), ("sport",)]),
-    ties=st.sampled_from([(), ("potter",)]),
+    bond=st.sampled_from([None, 1]),
+    alive=st.sampled_from([(), (1990, 9999)]),
+    roles=st.sampled_from([(), ("potter",)]),
 )
 
 

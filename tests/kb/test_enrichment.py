@@ -88,8 +88,8 @@ def test_an_age_from_vague_dates_agrees_with_the_exact_one(born, died):
     assert dates.age_at(born.isoformat()[:7], died.isoformat()) in (exact, None)
 
 
-def in_one_sentence(*facts):
-    document, parse, result, task, _ = extraction("d", *facts, schema="tac-kbp", enriched=False)
+def in_one_sentence(*facts, schema="tac-kbp"):
+    document, parse, result, task, _ = extraction("d", *facts, schema=schema, enriched=False)
     for relation in result.relations:
         relation.evidence[0].start = 0
     return document, parse, result, task
@@ -136,6 +136,33 @@ def test_the_family_table(first, second, third):
     confidence = found["Ida Quarrie", f"per:{third}", "Cy Ossett"].confidence
     may_be_a_step = "spouse" in (first, second) and third != "other_family"
     assert confidence < 0.7 if may_be_a_step else confidence >= 0.9
+
+
+def test_the_default_schema_says_each_thing_once():
+    facts = (IDA, "dbo:spouse", BO), (CY, "dbo:parent", IDA), ("G:Porto", "dbo:isPartOf", "G:Portugal")
+    found = relations(*facts, ("G:Lyon", "dbo:country", "G:France"), ["G:Turin", "G:Italy"], schema="dbpedia")
+    assert [key for key, relation in found.items() if relation.inferred] == []
+
+
+def test_a_chief_executive_is_not_called_a_key_person_too():
+    stated = (IDA, "dbo:office", "C:CEO"), (IDA, "dbo:employer", "O:Tarnvale"), ("O:Tarnvale", "dbo:ceo", IDA)
+    for count, added in ((2, ["dbo:keyPerson"]), (3, [])):
+        arguments = in_one_sentence(*stated[:count], schema="dbpedia")
+        held, employer = (relation.evidence[0].object for relation in arguments[2].relations[:2])
+        employer.start, employer.end = held.end + 4, held.end + 12
+        assert [relation.relation for relation in enrich(*arguments).relations if relation.inferred] == added
+
+
+def test_only_wikidata_guesses_from_the_setting(factwalk):
+    text = "Zorbury is a village in Norway. Ida Quarrie was born in Zorbury. It lies near Bergen and Lake Quell."
+    guessed = {
+        schema: [
+            r for r in factwalk.extract(text, schema=schema).relations if r.inferred and r.inferred.rule == "setting"
+        ]
+        for schema in ("wikidata", "dbpedia")
+    }
+    assert guessed["wikidata"] and all(r.confidence < 0.99 for r in guessed["wikidata"])
+    assert guessed["dbpedia"] == []
 
 
 def test_nothing_follows_through_a_marriage_that_has_ended():

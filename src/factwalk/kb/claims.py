@@ -13,7 +13,7 @@ from factwalk.kb import dates
 from factwalk.kb.inference import inverses
 from factwalk.kb.names import name_key
 from factwalk.kb.rules import INVERSE, UNQUALIFIED, is_premise_across
-from factwalk.kb.signatures import path_of
+from factwalk.kb.traits import path_of
 from factwalk.kb.transaction import keyed
 from factwalk.kb.vocabulary import Vocabulary
 
@@ -59,7 +59,7 @@ class Claim(NamedTuple):
     rule: str | None = None
     premises: Sequence[str] = ()
     roots: Sequence[str] = ()
-    """The stated relations behind an inferred one that may lose to a rival."""
+    """The stated relations behind an inferred one. It falls with any that loses to a rival or is rejected."""
 
     @property
     def rank(self) -> float:
@@ -130,7 +130,7 @@ def claims_of(
         text = relation.evidence[0].text if relation.evidence else ""
         sentence = zlib.crc32(" ".join(text.split()).encode()) if len(text) >= _TELLING_SENTENCE else 0
         basis = STATED if not why else INVERTED if why.rule == INVERSE and why.premises[0] in stated else INFERRED
-        own = [relation.id] if form.single else []
+        own = [relation.id]
         roots[relation.id] = sorted({root for premise in why.premises for root in roots[premise]}) if why else own
         reasons = (why.rule, why.premises, roots[relation.id] if basis == INFERRED else ()) if why else ()
         ends = relation.subject.id or "", relation.object.id

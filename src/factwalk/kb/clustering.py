@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from factwalk.core.ids import content_id
-from factwalk.kb.lexicon import LEGAL_FORMS
+from factwalk.kb.lexicon import EXCLUSIVE_FIELDS, LEGAL_FORMS, LONE_FIELDS
 from factwalk.kb.names import split_name
 from factwalk.kb.signatures import Signature
 
@@ -35,16 +35,28 @@ def weight_of(count: int) -> int:
 
 def distance(a: Signature, b: Signature) -> float:
     """0 for two that share a name and nothing else. Conflicts add, agreements subtract, the impossible is infinite."""
+    if a.link or b.link:
+        return 0 if (a.link or a.likely) == (b.link or b.likely) else math.inf
     years = _lives(a, b) if a.type == "PERSON" else _foundings(a, b)
-    return years + _spelling(a, b) + _origins(a, b) + _overlap(a.fields, b.fields, 0, 1.2) + _overlap(a.ties, b.ties)
+    bond = -1.3 if a.bond is not None and a.bond == b.bond else 0
+    return years + bond + _spelling(a, b) + _origins(a, b) + _fields(a, b) + _roles(a, b)
 
 
 def _lives(a: Signature, b: Signature) -> float:
-    for born, died in ((a.start, b.end), (b.start, a.end)):
-        if born is not None and died is not None and not 0 <= died - born <= LONGEST_LIFE:
-            return math.inf
+    if _outlives(a, b) or _outlives(b, a):
+        return math.inf
     gaps = [abs(x - y) for x, y in ((a.start, b.start), (a.end, b.end)) if x is not None and y is not None]
-    return sum(-1.0 if gap == 0 else 1.2 if gap <= 2 else math.inf for gap in gaps)
+    return sum(-1.0 if gap == 0 else 1.2 if gap <= 5 else 2.0 if gap <= 12 else math.inf for gap in gaps)
+
+
+def _outlives(a: Signature, b: Signature) -> bool:
+    """Whether `b` dies or acts at a time when `a` cannot have lived."""
+    first, last = (b.end, b.end) if b.end is not None else b.alive or (None, None)
+    if first is None or last is None:
+        return False
+    if a.start is not None and (last < a.start or first > a.start + LONGEST_LIFE):
+        return True
+    return a.end is not None and b.end is None and (first > a.end or last < a.end - LONGEST_LIFE)
 
 
 def _foundings(a: Signature, b: Signature) -> float:
@@ -56,13 +68,13 @@ def _foundings(a: Signature, b: Signature) -> float:
 
 
 def _spelling(a: Signature, b: Signature) -> float:
-    """Different middle names, or different legal forms."""
-    x, y = (split_name(each.name, each.type == "PERSON")[1] for each in (a, b))
-    if not x or not y or x == y:
-        return 0
-    if a.type == "PERSON":
-        return 0 if all(p.startswith(q) or q.startswith(p) for p, q in zip(x.split(), y.split(), strict=False)) else 2.5
-    return 1.2 if 0 != LEGAL_FORMS[x] != LEGAL_FORMS[y] != 0 else 0
+    """A nickname, different middle names, or different legal forms."""
+    (one, x), (other, y) = (split_name(each.name, each.type == "PERSON") for each in (a, b))
+    if a.type != "PERSON":
+        return 1.2 if x and y and 0 != LEGAL_FORMS[x] != LEGAL_FORMS[y] != 0 else 0
+    first = 0 if one == other or " " not in one or " " not in other else 1.2
+    agree = all(p.startswith(q) or q.startswith(p) for p, q in zip(x.split(), y.split(), strict=False))
+    return first + (0 if agree else 2.5)
 
 
 def _origins(a: Signature, b: Signature) -> float:
@@ -71,11 +83,19 @@ def _origins(a: Signature, b: Signature) -> float:
     agree = a.origin[-1] in b.origin or b.origin[-1] in a.origin
     if a.type == "PERSON":
         return -0.7 if a.origin[-1] == b.origin[-1] else 0 if agree else 0.6
-    return 0 if agree else math.inf
+    return 0 if agree else 0.6 if "ORGANIZATION" in (a.type, b.type) else math.inf
 
 
-def _overlap(a: Sequence[str], b: Sequence[str], shared: float = -0.7, apart: float = 0.45) -> float:
-    return 0 if not a or not b else apart if set(a).isdisjoint(b) else shared
+def _fields(a: Signature, b: Signature) -> float:
+    """A jockey is no surgeon, and seldom a senator. A surgeon may well be a chairman."""
+    x, y = set(a.fields), set(b.fields)
+    if not x or not y or x & y:
+        return 0
+    return 1.2 if (x <= EXCLUSIVE_FIELDS and y <= EXCLUSIVE_FIELDS) or x <= LONE_FIELDS or y <= LONE_FIELDS else 0
+
+
+def _roles(a: Signature, b: Signature) -> float:
+    return 0 if not a.roles or not b.roles else 0.45 if set(a.roles).isdisjoint(b.roles) else -0.7
 
 
 @dataclass
@@ -101,10 +121,12 @@ def density_peaks(block: str, points: Sequence[Point]) -> dict[str, str]:
     """
     peaks: list[_Peak] = []
     by_year: dict[int | None, _Peak] = {}
+    by_link: dict[str, _Peak] = {}
     for point in _in_order(points):
         year = point.signature.start
         candidates = peaks[:LANDMARKS] + ([by_year[year]] if year in by_year else [])
-        peak = _choose(point, candidates)
+        link = point.signature.link
+        peak = by_link.setdefault(link, _Peak()) if link else _choose(point, candidates)
         if not peak.members:
             peaks.append(peak)
             if len(peaks) > LANDMARKS:
@@ -112,9 +134,16 @@ def density_peaks(block: str, points: Sequence[Point]) -> dict[str, str]:
         peak.members.append(point)
         peak.weight += point.weight
     # The usual bearer of a name keeps one id, so that a namesake's arrival does not move all its facts.
-    usual = _dominant(peaks) or next((peak for peak in peaks if peak.undecided), None)
-    ids = [content_id("c", block, "" if peak is usual else peak.members[0].id) for peak in peaks]
+    unlinked = [peak for peak in peaks if not peak.members[0].signature.link]
+    usual = _dominant(unlinked) or next((peak for peak in unlinked if peak.undecided), None)
+    ids = [_id(block, peak, peak is usual) for peak in peaks]
     return {point.id: cluster for peak, cluster in zip(peaks, ids, strict=True) for point in peak.members}
+
+
+def _id(block: str, peak: _Peak, is_usual: bool) -> str:
+    """A link gives one id in every block, which joins all the names of a reference entry."""
+    first = peak.members[0]
+    return content_id("c", *([first.signature.link] if first.signature.link else [block, "" if is_usual else first.id]))
 
 
 def _in_order(points: Sequence[Point]) -> Sequence[Point]:
@@ -122,12 +151,13 @@ def _in_order(points: Sequence[Point]) -> Sequence[Point]:
         return points
     landmarks = sorted(points, key=lambda point: (-point.weight, point.id))[:LANDMARKS]
 
-    def precedence(point: Point) -> tuple[int, int, str]:
+    def precedence(point: Point) -> tuple[list[bool], int, str]:
         own = point.signature
         density = sum(other.weight for other in landmarks if distance(own, other.signature) < CUT_OFF)
         middle = split_name(own.name, own.type == "PERSON")[1]
-        detail = 4 * (own.start is not None or own.end is not None) + 2 * bool(own.fields or own.origin) + bool(middle)
-        return -detail, -density, point.id
+        is_dated, is_described = own.start is not None or own.end is not None, own.fields or own.origin or own.alive
+        detail = own.link, is_dated, is_described, middle, own.bond is not None
+        return [not each for each in detail], -density, point.id
 
     return sorted(points, key=precedence)
 

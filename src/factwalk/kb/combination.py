@@ -14,6 +14,8 @@ from factwalk.kb.rules import ASSUMED, GAZETTEER, RULE_CONFIDENCE
 
 BEST, RIVAL, ABSORBED, VOID, GONE = "best", "rival", "absorbed", "void", "gone"
 """A fact's standing. It is void when both its ends have become one cluster."""
+CONFIRMED, REJECTED = "confirmed", "rejected"
+"""A user's verdict on it. The second is a standing too."""
 SUREST = 0.9999
 COPIES_VOTE = 0.1
 """What all further copies of a story add to a value's votes: enough to break a tie."""
@@ -35,6 +37,7 @@ class Combined(NamedTuple):
     year: str
     rule: str | None
     premises: Sequence[str]
+    verdict: Any = None
 
 
 def read_combined(stored: str) -> Combined:
@@ -87,6 +90,8 @@ def _qualifiers(each: Sequence[Mapping[str, Any]], periods: Sequence[Period]) ->
 def confidence_of(confidences: Iterable[float], own: Combined) -> float:
     """The chance that any of independent sources is right. No number of them makes a rule surer than it is."""
     first, *others = confidences
+    if own.verdict == CONFIRMED:
+        return 1.0
     if not others:
         return first
     if own.rule in (GAZETTEER, ASSUMED):
@@ -107,10 +112,11 @@ class Contender:
     sources: Mapping[str, float] | None = None
     held: Sequence[Period] = ()
 
-    def precedence(self) -> tuple[bool, bool, float, str]:
-        """The stated before the inferred, then by the votes of independent documents, then by content."""
+    def precedence(self) -> tuple[bool, bool, bool, float, str]:
+        """The confirmed, then the stated, then by the votes of independent documents, then by content."""
         votes = math.fsum((self.sources or self.combined.sources).values()) + COPIES_VOTE * self.combined.copied
-        return not self.combined.stated, self.combined.unfounded, -votes, self.value
+        own = self.combined
+        return own.verdict != CONFIRMED, not own.stated, own.unfounded, -votes, self.value
 
     @property
     def periods(self) -> Sequence[Period]:

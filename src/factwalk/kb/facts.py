@@ -9,6 +9,7 @@ from factwalk.kb.claims import INFERRED, NAMED, Claim, read_claim
 from factwalk.kb.combination import (
     BEST,
     GONE,
+    REJECTED,
     RIVAL,
     VOID,
     Combined,
@@ -19,7 +20,7 @@ from factwalk.kb.combination import (
     settle,
 )
 from factwalk.kb.database import Writing
-from factwalk.kb.tables import derivations, documents, facts, statements
+from factwalk.kb.tables import derivations, documents, facts, statements, verdicts
 from factwalk.kb.transaction import dump, keyed
 
 WITNESSES = 16
@@ -101,15 +102,20 @@ def _combine(tx: Writing, touched: Touched, before: dict[str, Fact], support: di
     founded |= _derived(tx, [key for key in support if not founded.get(key)])
     sketched = {document for each in claims.values() if len(each) > 1 for document, _ in each}
     sketches = dict(tx.rows(documents.c.id, sketched, documents.c.id, documents.c.sketch))
-    return {key: combine(each or claims[key], sketches, unfounded=not each) for key, each in founded.items()}
+    combined = {key: combine(each or claims[key], sketches, unfounded=not each) for key, each in founded.items()}
+    anchors = {anchor: key for key in combined for anchor in (key, *(row[1] for row in ranked.get(key, ())))}
+    # A merge may bring a confirmed fact and a rejected one together. The rejection, which sorts last, then holds.
+    for row in sorted(tx.rows(verdicts.c.anchor, anchors), key=lambda row: row.verdict):
+        combined[anchors[row.anchor]] = combined[anchors[row.anchor]]._replace(verdict=row.verdict, unfounded=False)
+    return combined
 
 
 def _lost(tx: Writing, roots: Collection[str]) -> set[str]:
-    """Those of the statements whose facts have lost to a rival, alone or with the value that absorbed them."""
+    """Those of the statements whose facts are rejected or have lost to a rival, alone or with their absorber."""
     supported = dict(tx.rows(statements.c.id, roots, statements.c.id, statements.c.fact))
     shown = shown_as(tx, set(supported.values()))
     standings = dict(tx.rows(facts.c.id, set(shown.values()), facts.c.id, facts.c.standing))
-    return {root for root, fact in supported.items() if standings.get(shown.get(fact)) == RIVAL}
+    return {root for root, fact in supported.items() if standings.get(shown.get(fact)) in (RIVAL, REJECTED)}
 
 
 def shown_as(tx: Any, keys: Collection[str]) -> dict[str, str]:
@@ -129,8 +135,8 @@ def _derived(tx: Writing, keys: Collection[str]) -> dict[str, list[Sourced]]:
 def _alone(key: str, ends: tuple[str, str], own: Combined, support: int) -> Fact:
     """A fact's row as it is where nothing competes with it."""
     form, slot = own.form, None
-    standing = VOID if ends[0] == ends[1] else RIVAL if own.unfounded else BEST
-    if (form.single or form.path) and standing != VOID:
+    standing = VOID if ends[0] == ends[1] else REJECTED if own.verdict == REJECTED else RIVAL if own.unfounded else BEST
+    if (form.single or form.path) and standing not in (VOID, REJECTED):
         scope = (form.single, ends[form.single == "object"]) if form.single else (ends[0], form.path[0])
         slot = content_id("s", form.schema, form.relation, *scope)
     vias = (ends[0], None if form.literal else ends[1]) if form.premise and own.stated else (None, None)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from operator import mul
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import token_sort_ratio
@@ -100,7 +101,7 @@ class Reading:
     """What one document says that bears on its links. Each part is worked out when a candidate first needs it."""
 
     def __init__(self, document: Document, result: Result) -> None:
-        self.text, self.result = document.text, result
+        self.text, self.written, self.result = document.text, document.date, result
 
     def names(self, entity: Entity) -> list[str]:
         """The names to look an entity up by."""
@@ -207,14 +208,16 @@ class Reading:
             other_name=routes[0] is None,
         )
 
+    def likeliest(self, entity: Entity, find: Finder, nil: float = 1.0) -> tuple[Entry | None, float]:
+        """The best candidate and its chance, given the odds of NIL."""
+        choices = self.choices(entity, find)
+        odds = [math.exp(sum(map(mul, weights(), features))) for _, features in choices]
+        return (choices[odds.index(max(odds))][0], max(odds) / (nil + sum(odds))) if choices else (None, 0.0)
+
     def link(self, entity: Entity, find: Finder, own: bool = False) -> Entry | None:
         """The best candidate, or None: NIL. `own` says that the candidates are the user's."""
-        choices = self.choices(entity, find)
-        odds = [
-            math.exp(sum(w * value for w, value in zip(weights(), features, strict=True))) for _, features in choices
-        ]
-        best = max(odds, default=0)
-        return choices[odds.index(best)][0] if best >= THRESHOLD * ((OWN_NIL if own else 1) + sum(odds)) else None
+        entry, chance = self.likeliest(entity, find, OWN_NIL if own else 1)
+        return entry if chance >= THRESHOLD else None
 
 
 def region_of(place: Entity) -> tuple[str, ...]:

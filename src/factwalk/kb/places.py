@@ -1,5 +1,6 @@
 """Decides which place of the gazetteer each name in a document stands for."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +14,8 @@ from factwalk.kb import known_entities
 SURE = 0.8
 UNLISTED = 4000
 """The weight, in inhabitants, of all the places of a name that the gazetteer lacks."""
+LARGE = 100_000
+"""A place with more people than this is in the news out of all proportion to them."""
 ABROAD = 0.1
 """What is left of a town's weight when the document names countries, and never the town's own."""
 COUNTRY_NAMED, STATE_NAMED, IS_COUNTRY = 6, 100, 30
@@ -124,7 +127,7 @@ def _likeliest(name: str, around: set[Place]) -> Whereabouts | None:
 
 
 def _weight(place: Place, around: set[Place]) -> float:
-    weight = float(place.population + 1)
+    weight = (place.population + 1) * math.sqrt(max(place.population / LARGE, 1))
     if place.kind == "country":
         return (weight + UNLISTED) * IS_COUNTRY
     named = {outer.kind for outer in _containers(place) if outer in around}

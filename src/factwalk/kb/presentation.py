@@ -61,6 +61,7 @@ def present(
             support=row.support + sum(part.support for part in absorbed[row.id]),
             evidence=[item for statement in shown[row.id] for item in evidence.get(statement.id, ())],
             inferred=Inference(rule=own.rule, premises=[premises[key] for key in own.premises]) if own.rule else None,
+            verdict=own.verdict,
         )
         for row, own in zip(rows, combined, strict=True)
     ]

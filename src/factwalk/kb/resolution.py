@@ -82,7 +82,7 @@ class Resolution:
             if key not in self.rows:
                 stored, signature = self.given[key]
                 block = signature.block
-                alone = "" if block else content_id("c", signature.identity or signature.private)
+                alone = "" if block and not signature.link else content_id("c", signature.identity or signature.private)
                 self.rows[key] = Placed(key, block, *signature.short_names, stored, 0, alone, alone, alone)
             row = self.rows[key]
             if weight_of(row.entities) != weight_of(row.entities + change):

@@ -19,12 +19,14 @@ from factwalk.kb.derivation import derive, vias_of
 from factwalk.kb.facts import Touched, dependants, recombine
 from factwalk.kb.judgements import splits_of
 from factwalk.kb.ledger import Entry, read_task
+from factwalk.kb.linking import Reading
 from factwalk.kb.names import content_words
 from factwalk.kb.resolution import Resolution
-from factwalk.kb.signatures import Meant, Signature, signature_of
+from factwalk.kb.signatures import Signature, signature_of
 from factwalk.kb.tables import entities, facts, signatures, statements
+from factwalk.kb.traits import Meant, Traits
 from factwalk.kb.transaction import dump
-from factwalk.kb.vocabulary import vocabulary_of
+from factwalk.kb.vocabulary import reverse, vocabulary_of
 
 
 class _Stated(NamedTuple):
@@ -33,9 +35,10 @@ class _Stated(NamedTuple):
     claim: Claim
 
 
-def revise(tx: Writing, changed: Mapping[str, Entry | None]) -> None:
-    """Brings all that is derived up to date with these documents. None stands for one that is gone."""
+def revise(tx: Writing, changed: Mapping[str, Entry | None], judged: Collection[str] = ()) -> None:
+    """Brings all that is derived up to date with these documents (None for one that is gone) and judged facts."""
     touched, counts = Touched(), Counter[str]()
+    touched.support.update(dict.fromkeys(judged, 0))
     counts.subtract(signature for (signature,) in tx.rows(entities.c.document, changed, entities.c.signature))
     touched.support.subtract(fact for (fact,) in tx.rows(statements.c.document, changed, statements.c.fact))
     tx.delete(entities.c.document, changed)
@@ -61,13 +64,16 @@ def _write_entities(
     splits = splits_of(tx, [entity for found in gathered.values() for entity in found])
     rows, given = [], {}
     for key, found in gathered.items():
-        text, about = present[key].document.text, _about(tx, present[key])
+        document, about = present[key].document, _about(tx, present[key])
+        reading = Reading(document, min(present[key].results.items(), key=lambda pair: pair[0])[1][0])
         for entity in found.values():
-            signature = signature_of(entity, text, about.get(entity.id, ()), found, splits.get(entity.id, ""))
+            signature = signature_of(
+                reading, Traits(entity, about.get(entity.id, ()), found), splits.get(entity.id, "")
+            )
             stored = dump(signature)
             given[signed := content_id("g", stored)] = stored, signature
             mentions = dump([(mention.start, mention.end, mention.kind) for mention in entity.mentions])
-            rows.append((entity.id, key, signed, _context(entity, text), mentions))
+            rows.append((entity.id, key, signed, _context(entity, document.text), mentions))
     tx.insert(entities, rows)
     return {row[0]: row[2] for row in rows}, given
 
@@ -84,6 +90,7 @@ def _about(tx: Writing, entry: Entry) -> dict[str | None, list[Meant]]:
         for r in result.relations:
             if not r.inferred and (meaning := vocabulary.meaning(r.relation, r.subject.type, r.object.type)):
                 about[r.subject.id].append((meaning, r))
+                about[r.object.id].append((reverse(meaning), r))
     return about
 
 

@@ -109,11 +109,17 @@ def _age(birth: Step, death: Step) -> Ends | None:
 def _birth_year(death: Step, age: Step) -> Ends | None:
     """An age at death leaves two years of birth. The later in the year the death, the likelier the second."""
     died, years = dates.parts(death.source.value), age.target.value or ""
-    if len(died) < 2 or not years.isdecimal() or not any(_same_sentence(death, age)):
+    if len(died) < 2 or not years.isdecimal() or not _at_death(death, age):
         return None
     passed = dates.share_of_year(death.source.value)
     year = f"{died[0] - int(years) - (passed < 0.5):04}"
     return age.source, Argument(name=year, type="DATE", value=year), max(passed, 1 - passed)
+
+
+def _at_death(death: Step, age: Step) -> bool:
+    """Whether an age is given with the death, or just after it: "He died on Monday. He was 78."."""
+    after = ((a.start - d.end, a.phrase) for d in death.evidence[:8] for a in age.evidence[:8])
+    return any(_same_sentence(death, age)) or any(0 <= gap <= 4 and "was" in phrase.split() for gap, phrase in after)
 
 
 def _top_title(title: Step, employer: Step) -> Ends | None:

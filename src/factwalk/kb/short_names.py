@@ -1,11 +1,12 @@
-"""Finds the full name behind a lone surname or an acronym (the name rules of OpenKN 5.3)."""
+"""Finds the full name behind a surname, an acronym or a company's first word (the name rules of OpenKN 5.3)."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from factwalk.kb.clustering import CUT_OFF, distance
-from factwalk.kb.signatures import read_signature
+from factwalk.kb.names import is_acronym, name_key
+from factwalk.kb.signatures import Signature, read_signature
 from factwalk.kb.tables import entities, signatures
 from factwalk.kb.transaction import Transaction
 
@@ -14,6 +15,7 @@ CROWD = 32
 SAMPLE = 4
 """How many of a signature's entities give it its context."""
 SHARED_WORDS = 3
+"""For a common surname. A rare one needs one fewer."""
 
 
 def homes(tx: Transaction, short_names: Collection[str], arrivals: int) -> Iterator[tuple[Any, str]]:
@@ -42,13 +44,24 @@ def homes(tx: Transaction, short_names: Collection[str], arrivals: int) -> Itera
 
 
 def _matching(row: Any, others: Sequence[Any], contexts: dict[str, set[str]]) -> Iterator[Any]:
-    """An acronym needs only to have been spelled out somewhere. A surname needs the same things said around it."""
+    """An acronym need only be spelled out somewhere. Another short name needs the same bond, or words around it."""
     short = read_signature(row.signature)
+    shared = SHARED_WORDS if short.private else SHARED_WORDS - 1
     for other in others:
         full = read_signature(other.signature)
-        alike = short.type != "PERSON" or len(contexts[row.id] & contexts[other.id]) >= SHARED_WORDS
-        if alike and distance(short, full) < CUT_OFF:
+        alike = len(contexts[row.id] & contexts[other.id]) >= shared or (short.bond == full.bond is not None)
+        if is_acronym(short.name) and short.type != "PERSON":
+            alike = any(name_key(name) == name_key(short.name) for name in (full.name, *full.aliases))
+        if alike and _may_shorten(short, full):
             yield other
+
+
+def _may_shorten(short: Signature, full: Signature) -> bool:
+    """Whether the initials agree, and nothing else conflicts."""
+    initials = zip(name_key(short.name).split()[:-1], name_key(full.name).split()[:-1], strict=False)
+    if short.type == "PERSON" and not all(word.startswith(initial) for initial, word in initials):
+        return False
+    return distance(short, full._replace(name=short.name, identity="")) < CUT_OFF
 
 
 def _grouped(rows: Sequence[Any], column: str) -> dict[str, list[Any]]:

@@ -1,28 +1,26 @@
 """What clustering knows of an entity. Entities of different documents that agree in all of it count as one point."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic_core import from_json
 
 from factwalk.core.ids import content_id
 from factwalk.core.kinds import EntityType
-from factwalk.core.result import Argument, Entity, Relation
-from factwalk.kb import dates
+from factwalk.core.result import Entity
 from factwalk.kb.context import names_of
-from factwalk.kb.known_entities import WIKIDATA, is_common_name
-from factwalk.kb.lexicon import EXCLUSIVE_FIELDS, GENERATIONS, GENERIC_WORDS, fields_of, is_occupation
+from factwalk.kb.known_entities import candidates, is_common_name
+from factwalk.kb.lexicon import GENERATIONS, GENERIC_WORDS, NICKNAMES
+from factwalk.kb.linking import Reading
 from factwalk.kb.names import is_acronym, name_key, split_name
-from factwalk.kb.vocabulary import implied
+from factwalk.kb.traits import Traits, path_of
 
+LIKELY = 0.3
+"""An entity that has this chance of being a reference entry is taken for it once another document surely names it."""
 _FAMILIES = {"LOCATION": "GPE", "FACILITY": "ORGANIZATION", "PRODUCT": "WORK"}
 """Types that a tagger confuses from one document to the next."""
 _LONGEST_NAME = 1000
-
-Meant = tuple[str, Relation]
-"""A stated relation, and what it means."""
 
 
 class Signature(NamedTuple):
@@ -42,26 +40,44 @@ class Signature(NamedTuple):
     origin: Sequence[str] = ()
     """Where it was born or lies, from the country down."""
     fields: Sequence[str] = ()
-    ties: Sequence[str] = ()
-    """Its roles and its employer: only where it has a date or an origin whose conflict they could outweigh."""
+    roles: Sequence[str] = ()
+    """Only where it has a date or an origin whose conflict they could outweigh."""
+    bond: int | None = None
+    """A mark of its employer, founder or the like."""
+    alive: Sequence[int] = ()
+    """The first and last year of a time in which it lived."""
+    likely: str = ""
+    """The reference entry that it may be, though that was not sure enough for a link."""
+
+    @property
+    def link(self) -> str:
+        """The link that settles its cluster, unless a user has split it off."""
+        return self.identity if self.links and self.identity == self.links[0] else ""
 
     @property
     def block(self) -> str | None:
         """Only signatures of one block are compared."""
-        if self.identity or self.private:
+        if (self.identity and not self.link) or self.private:
             return None
-        return f"{_FAMILIES.get(self.type, self.type)} {split_name(self.name, self.type == 'PERSON')[0]}"
+        first, *rest = split_name(self.name, self.type == "PERSON")[0].split(" ")
+        first = NICKNAMES.get(first, first) if self.type == "PERSON" and rest else first
+        return " ".join([_FAMILIES.get(self.type, self.type), first, *rest])
 
     @property
     def short_names(self) -> tuple[str | None, str | None]:
-        """The surname or acronym that it offers to others, and the one that it needs a full name for."""
+        """The surname, acronym or first word that it offers to others, and the one that it needs a full name for."""
+        short, is_short = self._short_name()
+        key = short and f"{self.type} {short}"
+        return (None, None if self.identity else key) if is_short else (key, None)
+
+    def _short_name(self) -> tuple[str | None, bool]:
         if self.type == "PERSON":
             words = [word for word in name_key(self.name).split() if word not in GENERATIONS]
-            short, is_short = f"PERSON {words[-1]}" if words else None, len(words) == 1
-        else:
-            acronym = next(filter(is_acronym, [self.name, *self.aliases]), None)
-            short, is_short = acronym and f"{self.type} {name_key(acronym)}", acronym == self.name
-        return (None, None if self.identity else short) if is_short else (short, None)
+            return words[-1] if words else None, all(len(word) == 1 for word in words[:-1])
+        if acronym := next(filter(is_acronym, [self.name, *self.aliases]), None):
+            return name_key(acronym), acronym == self.name
+        first, _, rest = split_name(self.name, False)[0].partition(" ")
+        return first if self.bond is not None and first not in GENERIC_WORDS else None, not rest
 
 
 @lru_cache(maxsize=1 << 12)
@@ -70,51 +86,28 @@ def read_signature(stored: str) -> Signature:
     return Signature(*from_json(stored))
 
 
-def path_of(entity: Entity | Argument) -> list[str]:
-    """A place's key and those of its containers, from the country down."""
-    within = entity.within if isinstance(entity, Entity) else []
-    return [name_key(name) for name in (*reversed(within), (entity.value or entity.name).partition(",")[0])]
-
-
-def signature_of(entity: Entity, text: str, about: Sequence[Meant], others: dict[str, Entity], split: str) -> Signature:
-    """An entity's signature, from the relations that it is the subject of. `split` names a user's judgement on it."""
-    names = names_of(entity, text)
+def signature_of(reading: Reading, traits: Traits, split: str) -> Signature:
+    """An entity's signature. `split` names a user's judgement on it."""
+    entity = traits.entity
+    names = names_of(entity, reading.text)
     name = (entity.value or entity.name)[:_LONGEST_NAME]
-    objects: dict[str, list[Argument]] = defaultdict(list)
-    for meaning, relation in sorted(about, key=lambda meant: -meant[1].confidence):
-        for each in implied(meaning):
-            objects[each].append(relation.object)
-    aliases = {*(alias.name for alias in objects["alias"]), *filter(is_acronym, names)} - {name}
+    aliases = {*(alias.name for alias in traits.ends("alias")), *filter(is_acronym, names)} - {name}
     known = name, entity.type, sorted(aliases), entity.links
     if identity := split or _identity(entity, name, bool(names)):
         return Signature(*known, identity)
     key = name_key(name)
     private = entity.id if entity.type == "PERSON" and " " not in key and is_common_name(key) else ""
-    return Signature(*known, "", private, *_traits(entity, objects, others))
+    entry, chance = reading.likeliest(entity, candidates)
+    likely = entry.links[0] if entry and chance >= LIKELY else ""
+    return Signature(*known, "", private, *traits.of_signature(reading.written))._replace(likely=likely)
 
 
 def _identity(entity: Entity, name: str, is_named: bool) -> str:
-    if entity.place and (not entity.links or entity.links[0].startswith(WIKIDATA)):  # A state with no GeoNames id.
-        return "/".join(path_of(entity))
     if entity.links:
         return entity.links[0]
+    if entity.place:  # A state with no GeoNames id.
+        return "/".join(path_of(entity))
     words = name_key(name).split()
     if entity.type == "CONCEPT" and words:
         return content_id("concept", *words)
     return "" if is_named and not GENERIC_WORDS.issuperset(words) else entity.id
-
-
-def _traits(entity: Entity, objects: dict[str, list[Argument]], others: dict[str, Entity]) -> tuple[Any, ...]:
-    def first_year(*meanings: str) -> int | None:
-        return next((dates.year(end.value) for meaning in meanings for end in objects.get(meaning, ())), None)
-
-    start, end = first_year("birth_date", "founding_date", "release_date"), first_year("death_date")
-    origins = [others[place.id] for place in objects.get("birth_place", ()) if place.id in others]
-    origin = max(map(path_of, origins), key=len, default=path_of(entity)[:-1])
-    titles = [name_key(end.name).rpartition(" ")[2] for end in objects.get("occupation", ())]
-    roles = list(dict.fromkeys([*entity.roles, *filter(is_occupation, titles)]))
-    fields = sorted(fields_of(role for role in roles if fields_of([role]) <= EXCLUSIVE_FIELDS))
-    if start is None and end is None and not origins:
-        return start, end, origin, fields
-    employers = [split_name(end.name, False)[0] for end in objects.get("affiliation", ())]
-    return start, end, origin, fields, sorted(roles[:2] + employers[:1])

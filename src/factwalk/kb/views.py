@@ -14,6 +14,7 @@ from factwalk.core.stages import Task
 
 Item = TypeVar("Item")
 ExportFormat = Literal["jsonl", "csv", "turtle", "neo4j", "tac"]
+VerdictKind = Literal["confirmed", "rejected"]
 EXPORT_FILES: dict[ExportFormat, tuple[str, str]] = {
     "jsonl": ("application/x-ndjson", "factwalk.jsonl"),
     "csv": ("text/csv", "factwalk.csv"),
@@ -111,6 +112,7 @@ class CombinedRelation(BaseModel):
     support: int = Field(description="How many statements give it. A list shows the evidence of the best few.")
     evidence: list[SourcedEvidence]
     inferred: Annotated[Inference | None, Absent] = None
+    verdict: Annotated[VerdictKind | None, Absent] = Field(default=None, description="A user's word on it.")
 
 
 class RelationDetail(CombinedRelation):
@@ -175,6 +177,20 @@ class Judgement(BaseModel):
     id: str
     kind: Literal["merge", "split"]
     entities: list[str]
+
+
+class VerdictQuery(Paging):
+    """A page of verdicts."""
+
+    document: str | None = Field(default=None, description="All those on its statements, each by the statement's id.")
+
+
+class Verdict(BaseModel):
+    """A user's word that a fact is right or wrong."""
+
+    id: str = Field(description="The relation's.")
+    verdict: VerdictKind
+    relation: CombinedRelation | None = Field(description="Null while no stored document supports it.")
 
 
 class DocumentSummary(BaseModel):
