@@ -9,6 +9,7 @@ from factwalk import gazetteer
 from factwalk.parser.agreement import name_gender
 from factwalk.parser.chains import Chain
 from factwalk.parser.lexicon import classes, pattern, words
+from factwalk.parser.nouns import describing
 from factwalk.parser.tokens import Span, Tokens
 
 _LEGAL_FORMS, _GENERATIONS, _FUNCTION_WORDS = words("legal_forms"), words("generations"), words("function_words")
@@ -89,6 +90,8 @@ class _Linker:
         """Of several fuller names, one of the mention's type and gender that came before it; then the first named."""
         if mention.type in _PLACES and self._reads_as_place(mention):
             fuller = [chain for chain in fuller if chain.type in _PLACES]
+        elif mention.type != "PERSON":
+            fuller = [chain for chain in fuller if chain.type != "PERSON" or not self._is_namesake(mention, chain)]
         if len(fuller) < 2:
             return fuller[0] if fuller else None
         gender, tokens = self._gender(mention), self._tokens
@@ -106,6 +109,13 @@ class _Linker:
         before = self._tokens.word(mention.first - 1)
         return before in ("in", "near", ",", "from", "to", "at", "of") and self._tokens.deps[mention.head] != "poss"
 
+    def _is_namesake(self, mention: Span, person: Chain) -> bool:
+        """Whether it is a firm or the like that bears the person's name: "Peter Holt runs Holt, a shipping company"."""
+        tokens = self._tokens
+        types = {_NOUN_TYPES.get(tokens.lemmas[noun]) for noun in describing(tokens, mention.first, mention.head)}
+        beside = person.mentions[0].first in tokens.sentence(mention.first) and tokens.deps[mention.head] == "pobj"
+        return beside or bool(types - {None, "PERSON"})
+
     def _gender(self, name: Span) -> str | None:
         return name_gender(self._tokens, name)
 
@@ -120,14 +130,22 @@ class _Linker:
             if between.endswith("born") and alias.type != "PERSON":
                 continue
             if stated or (between == "(" and tokens.word(alias.stop) in (")", ";", ",") and _abbreviates(alias, name)):
-                self._merge(self.chain_of[name], self.chain_of[alias])
+                self._merge(self.chain_of[name], self._detached(alias))
+
+    def _detached(self, alias: Span) -> Chain:
+        """An alias's chain. In "Ida Berg (née Holt)", Holt first leaves the chain of Peter Holt."""
+        chain = self.chain_of[alias]
+        if chain.type == "PERSON" and alias.stop - alias.first == 1 and " " in chain.mentions[0].text:
+            chain.mentions.remove(alias)
+            self.chain_of[alias] = Chain([alias], "PERSON")
+        return self.chain_of[alias]
 
     def _merge(self, chain: Chain, other: Chain) -> None:
         if chain is other:
             return
         small, large = sorted((chain, other), key=lambda each: len(each.mentions))
         for mention in other.mentions:
-            mention.type = chain.type
+            mention.type, mention.odds = chain.type, None
         large.type = chain.type
         large.mentions += small.mentions
         self.chain_of.update(dict.fromkeys(small.mentions, large))

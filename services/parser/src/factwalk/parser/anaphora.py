@@ -1,55 +1,183 @@
-"""Resolves pronouns and nominals."""
+"""Resolves pronouns and nominals, from the first to the last."""
 
-from factwalk.parser.agreement import name_gender
+from collections.abc import Callable
+from itertools import islice
+
+from factwalk.core.kinds import EntityType
+from factwalk.parser.agreement import PRONOUNS, rules
+from factwalk.parser.antecedents import couple_member, relative_antecedent
 from factwalk.parser.chains import Chain
-from factwalk.parser.lexicon import classes
-from factwalk.parser.nouns import described
+from factwalk.parser.discourse import Discourse
+from factwalk.parser.networks import load_weights
+from factwalk.parser.nouns import SUBJECTS
+from factwalk.parser.ranker import WEIGHTS, Anaphor, Candidates, chances
+from factwalk.parser.speakers import Speakers
 from factwalk.parser.tokens import Span, Tokens
 
-_PRONOUNS = classes("pronouns")
+_TYPES: dict[str, EntityType] = {"male": "PERSON", "female": "PERSON", "speaker": "PERSON"}
+LEAST_CHANCE = 0.4
+_LEAST_FIT = 0.03
+_ENTITIES, _NOUNS = 7, 3
+"""How many of each are candidates."""
+_REACH = 3
+"""Unresolved pronouns share an entity while no more sentences than this lie between them."""
+
+Choose = Callable[[Anaphor, Candidates], Chain | None]
 
 
-def resolve(tokens: Tokens, chains: list[Chain], nominals: list[Span]) -> list[Chain]:
-    """All chains, with their pronouns and nominals."""
-    at = {m.head: (m, c) for c in chains for m in c.mentions if not m.nested and not m.value}
-    nominal_at = {m.head: m for m in nominals}
-    score: dict[Chain, float] = {}
-    gender: dict[Chain, str | None] = {}
-    own: dict[str, Chain] = {}
-    for sentence in tokens.sentences:
-        score = {c: s * 0.6 for c, s in score.items() if s > 0.05}
-        for i in sentence:
-            kind = _PRONOUNS.get(tokens.lower[i]) if tokens.pos[i] == "PRON" and i not in at else None
-            if kind == "relative":
-                verb = next((a for a in tokens.ancestors(i) if tokens.deps[a] == "relcl"), None)
-                noun = None if verb is None else tokens.heads[verb]
-                noun = noun if noun in at or noun is None else described(tokens, noun)
-                if noun in at:
-                    at[noun][1].mentions.append(tokens.span(i, i + 1, "pronoun", "PERSON"))
-                continue
-            if kind or i in nominal_at:
-                m = nominal_at.get(i) or tokens.span(
-                    i, i + 1, "pronoun", "PERSON" if kind in ("male", "female", "speaker") else "ORGANIZATION"
-                )
-                fit = [
-                    c
-                    for c in score
-                    if (c.type == m.type if kind != "thing" else c.type != "PERSON")
-                    and (kind not in ("male", "female") or gender.get(c) in (None, kind))
-                ]
-                key = kind or m.text
-                if fit and kind not in ("speaker", "speakers", "plural") and (kind or m.type != "PERSON"):
-                    chain = max(fit, key=score.__getitem__)
-                elif key in own:
-                    chain = own[key]
-                else:
-                    chain = own[key] = Chain([], m.type, m.text)
-                    chains.append(chain)
-                chain.mentions.append(m)
-                gender[chain] = kind
-                at[i] = m, chain
-            if i in at:
-                m, chain = at[i]
-                gender.setdefault(chain, name_gender(tokens, m))
-                score[chain] = score.get(chain, 0) + (3 if tokens.deps[i].startswith("nsubj") else 1)
-    return chains
+def likeliest(anaphor: Anaphor, candidates: Candidates) -> Chain | None:
+    """The trained ranker's choice."""
+    odds = chances(load_weights(WEIGHTS), anaphor.rows(candidates))
+    return [*candidates, None][int(odds.argmax())] if odds.max() >= LEAST_CHANCE else None
+
+
+def resolve(tokens: Tokens, chains: list[Chain], nouns: list[Span], choose: Choose = likeliest) -> list[Chain]:
+    """The names' chains with their pronouns and nominals, and then the chains that have no name."""
+    reader = _Reader(Discourse(tokens, chains), choose)
+    nominals = {noun.head: noun for noun in nouns if noun.kind == "nominal"}
+    taken = {index for chain in chains for name in chain.names for index in range(name.first, name.stop)}
+    first_person = []
+    for index, word in enumerate(tokens.lower):
+        if index in reader.discourse.names:
+            reader.name(index)
+        elif index in nominals:
+            reader.nominal(nominals[index])
+        elif (kind := PRONOUNS.get(word)) and index not in taken and _is_pronoun(tokens, index):
+            span = tokens.span(index, index + 1, "pronoun", _TYPES.get(kind, "ORGANIZATION"))
+            if kind in ("speaker", "speakers"):
+                first_person.append(span)
+            else:
+                reader.pronoun(span, kind)
+    # A quotation's speaker may come after it, and be a pronoun.
+    for span in first_person:
+        reader.add(span, reader.speakers.find(span))
+    reader.discourse.rules.clear()
+    return chains + reader.nameless
+
+
+def _is_pronoun(tokens: Tokens, index: int) -> bool:
+    hyphened = tokens.word(index + 1) == "-" and not tokens.spaces[index]
+    return tokens.tags[index].startswith(("PRP", "W")) and not hyphened
+
+
+class _Reader:
+    def __init__(self, discourse: Discourse, choose: Choose) -> None:
+        self.discourse, self._tokens, self._choose = discourse, discourse.tokens, choose
+        self.speakers = Speakers(discourse)
+        self.nameless: list[Chain] = []
+        self._unresolved: dict[str, Chain] = {}
+        self._possessions: dict[tuple[Chain, str], Chain] = {}
+
+    def add(self, span: Span, chain: Chain) -> None:
+        if not chain.mentions:
+            self.nameless.append(chain)
+        chain.mentions.append(span)
+
+    def name(self, head: int) -> None:
+        name, chain = self.discourse.names[head]
+        self.discourse.note(head, chain, name.first)
+        for noun in (name.first - 1, self._tokens.heads[head]):
+            if self.discourse.chain_at.get(noun) is chain and (owner := self._owner(noun, head)):
+                self._possessions[owner, self._tokens.lower[noun]] = chain
+
+    def _owner(self, *nouns: int) -> Chain | None:
+        owners = (self._tokens.child(noun, "poss") for noun in nouns)
+        return next((self.discourse.chain_at.get(owner) for owner in owners if owner is not None), None)
+
+    def nominal(self, span: Span) -> None:
+        possessor = self._tokens.child(span.head, "poss")
+        if possessor is not None and self._tokens.lower[possessor] == "our":
+            chain = self.speakers.find(span)
+        elif possessor is not None:
+            chain = self._possession(span)
+        else:
+            found = self._antecedent(Anaphor(self.discourse, span, "nominal"))
+            chain = found if found and found.mentions else Chain([], span.type, span.text)
+        self.discourse.nouns[chain].add(self._tokens.lemmas[span.head])
+        self._join(span, chain, "nominal")
+
+    def _possession(self, span: Span) -> Chain:
+        """Ida's "her father" is one man wherever it stands."""
+        owner = self._owner(span.head)
+        if owner is None or not owner.names:
+            return Chain([], span.type, span.text)
+        own = Chain([], span.type, f"{owner.name}'s {span.text}")
+        return self._possessions.setdefault((owner, span.text.lower()), own)
+
+    def pronoun(self, span: Span, kind: str) -> None:
+        if kind == "relative":
+            chain = relative_antecedent(self.discourse, span.head)
+            if chain and chain.mentions:
+                self.add(span, chain)
+                self.discourse.chain_at[span.head] = chain
+        elif kind == "plural" and (partner := couple_member(self.discourse, span.head)):
+            self.add(span, partner)
+            self.discourse.chain_at[span.head] = partner
+        elif chain := self._antecedent(Anaphor(self.discourse, span, kind)):
+            if chain.mentions or span.type == "PERSON":
+                self._join(span, chain, kind)
+            else:
+                self.discourse.note(span.head, chain)
+        elif span.type == "PERSON" or (kind == "thing" and self._is_full(span.head)):
+            self.add(span, self._stranger(span, kind))
+
+    def _is_full(self, index: int) -> bool:
+        tokens = self._tokens
+        return tokens.deps[index] in (*SUBJECTS, "poss") and self.discourse.rules.refers(index)
+
+    def _stranger(self, span: Span, kind: str) -> Chain:
+        chain, numbers = self._unresolved.get(kind), self._tokens.sentence_of
+        if chain is None or numbers[span.head] - numbers[chain.mentions[-1].head] > _REACH:
+            chain = self._unresolved[kind] = Chain([], span.type, span.text)
+        return chain
+
+    def _join(self, span: Span, chain: Chain, kind: str) -> None:
+        self.add(span, chain)
+        self.discourse.note(span.head, chain)
+        self.discourse.pronouns[chain].append(kind)
+        # "She" or "the company" settles the type of a doubtful name.
+        if kind not in ("thing", "plural") and chain.chance(chain.type) < 0.9 and chain.chance(span.type) > _LEAST_FIT:
+            chain.type = span.type
+
+    def _antecedent(self, anaphor: Anaphor) -> Chain | None:
+        candidates = self._candidates(anaphor)
+        return self._choose(anaphor, candidates) if candidates else None
+
+    def _candidates(self, anaphor: Anaphor) -> Candidates:
+        discourse, index = self.discourse, anaphor.index
+        fitting = (chain for chain in discourse.recent() if self._fits(anaphor, chain))
+        found = {chain: discourse.history[chain][-1] for chain in islice(fitting, _ENTITIES)}
+        if (topic := discourse.topic) and topic in discourse.history and self._fits(anaphor, topic):
+            found[topic] = discourse.history[topic][-1]
+        nouns = [noun for noun in discourse.plain_nouns(index) if self._noun_fits(anaphor, noun)]
+        nouns = nouns[:_NOUNS] + [noun for noun in nouns[_NOUNS:] if self._tokens.deps[noun] in (*SUBJECTS, "dobj")][:2]
+        found |= {discourse.plain(noun): noun for noun in nouns}
+        found = dict(sorted(found.items(), key=lambda candidate: -candidate[1]))
+        for head in islice((h for h in discourse.ahead(index) if self._fits(anaphor, discourse.chain_at[h])), 2):
+            found.setdefault(discourse.chain_at[head], head)
+        return found
+
+    def _fits(self, anaphor: Anaphor, chain: Chain) -> bool:
+        if anaphor.kind == "nominal" and self._tokens.lemmas[anaphor.index] in self.discourse.nouns[chain]:
+            return True
+        if anaphor.fit(chain) < _LEAST_FIT:
+            return False
+        if anaphor.sort == "personal" and self.discourse.contradicts(chain, anaphor.kind):
+            return False
+        return not self._is_bound(anaphor, chain)
+
+    def _is_bound(self, anaphor: Anaphor, chain: Chain) -> bool:
+        """In "Tom thanked him", "him" is not Tom."""
+        tokens, index = self._tokens, anaphor.index
+        if tokens.deps[index] not in ("dobj", "dative") or "sel" in tokens.lower[index]:
+            return False
+        subject = tokens.child(tokens.heads[index], "nsubj")
+        return subject is not None and self.discourse.chain_at.get(subject) is chain
+
+    def _noun_fits(self, anaphor: Anaphor, noun: int) -> bool:
+        lemma, plural = self._tokens.lemmas[noun], self._tokens.tags[noun] == "NNS"
+        if plural or anaphor.kind == "plural":
+            return plural and anaphor.kind == "plural"
+        if anaphor.kind == "thing":
+            return lemma not in rules().exclusively_person_words
+        return self._fits(anaphor, self.discourse.plain(noun))

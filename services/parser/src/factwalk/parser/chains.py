@@ -1,10 +1,13 @@
 """Coreference chains: the mentions of one entity, and what they tell of it."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from factwalk.core.kinds import EntityType
-from factwalk.parser.tokens import Span
+from factwalk.parser.tokens import NAME_TYPES, Span
+
+_CERTAIN = dict(zip(NAME_TYPES, np.eye(len(NAME_TYPES), dtype=np.float32), strict=True))
 
 
 @dataclass(slots=True, eq=False)
@@ -14,12 +17,21 @@ class Chain:
     mentions: list[Span] = field(default_factory=list)
     type: EntityType = "CONCEPT"
     name: str = ""
+    names: list[Span] = field(default_factory=list)
+    """Its names in the order of the text, once it is settled."""
+    odds: dict[EntityType, float] = field(default_factory=dict)
+    """The share of its names' votes that each type has."""
 
     def settle(self) -> None:
-        """Takes the type that most of its names have, and the fullest name of that type, the earliest among equals."""
-        names = sorted((m for m in self.mentions if m.kind == "name"), key=lambda m: m.first) or self.mentions[:1]
-        votes: Counter[EntityType] = Counter()
-        for name in names:
-            votes[name.type] += 2 if name.stop - name.first > 1 else 1
-        self.type = votes.most_common(1)[0][0]
-        self.name = max(names, key=lambda name: (name.text.count(" "), not name.text.isupper())).text
+        """Takes the type that its names vote for, a longer name counting double, and the first of its fullest names."""
+        self.names = sorted(self.mentions, key=lambda mention: mention.first)
+        votes = [_CERTAIN[m.type] if m.odds is None else m.odds for m in self.names]
+        votes += [vote for vote, m in zip(votes, self.names, strict=False) if m.stop - m.first > 1]
+        shares = votes[0] if len(self.names) == 1 else np.add.reduce(votes) / len(votes)
+        self.odds = dict(zip(NAME_TYPES, shares.tolist(), strict=True))
+        self.type = NAME_TYPES[shares.argmax()]
+        self.name = max(self.names, key=lambda name: (name.text.count(" "), not name.text.isupper())).text
+
+    def chance(self, type_: EntityType) -> float:
+        """How likely it is to be of a type."""
+        return self.odds.get(type_, float(type_ == self.type))

@@ -4,12 +4,13 @@ import datetime
 import re
 from collections.abc import Iterator
 
-from factwalk.parser.lexicon import classes, section
+from factwalk.parser.lexicon import classes, section, words
 from factwalk.parser.tokens import Span, Tokens
 
 MONTHS, WEEKDAYS = classes("months"), classes("weekdays")
 _SHIFTS, _NUMBER_WORDS = classes("shifts"), classes("number_words")
 _DATE = re.compile("|".join(f"(?P<{name}>{source})" for name, source in section("patterns")["dates"].items()))
+_UNMARKED_PLURALS = words("unmarked_plurals")
 _RANGE_WORDS = frozenset({"-", "–", "—", "to", "and", "until"})
 
 
@@ -69,7 +70,8 @@ class DateReader:
         if letters != "Y" or tokens.word(first - 1) in ("in", "since", "until"):
             return True
         head = tokens.heads[first]
-        counts = tokens.deps[first] == "nummod" and tokens.tags[head] == "NNS" and head > first
+        plural = tokens.tags[head] == "NNS" or tokens.lower[head] in _UNMARKED_PLURALS
+        counts = tokens.deps[first] == "nummod" and plural and head > first
         if counts and tokens.child(head, "det", "poss") is None:
             return False
         owner = tokens.heads[head] if tokens.deps[first] == "pobj" else tokens.child(head, "nsubj")
@@ -81,7 +83,7 @@ class DateReader:
         return str(int(closing["Y"]) - (_month(parts) > _month(closing)))
 
     def _other_end(self, parts: dict[str, str], found: re.Match[str], base: int) -> Iterator[Span]:
-        """The end of a range that leaves out what the ends share: "1994–97", "3–5 May 1990"."""
+        """The end of a range that leaves out what the ends share: "1994-97", "3-5 May 1990"."""
         tokens, first, letters = self._tokens, base + found.start(), found.string
         if re.match("Y-[dn](?![Mku-])", letters[found.start() :]) and re.fullmatch(r"\d\d", tokens.words[first + 2]):
             year = int(parts["Y"][:2] + tokens.words[first + 2])
@@ -106,9 +108,9 @@ class DateReader:
             return None
 
     def _relative(self, parts: dict[str, str], first: int, today: datetime.date) -> str | None:
-        shift = int(_SHIFTS.get(parts.get("L") or parts.get("R"), 0))
+        shift = int(_SHIFTS.get(parts.get("L") or parts.get("R", ""), 0))
         if "A" in parts:
-            count = parts.get("d") or parts.get("n") or _NUMBER_WORDS.get(parts.get("w"), 1)
+            count = parts.get("d") or parts.get("n") or _NUMBER_WORDS.get(parts.get("w", ""), 1)
             return _shifted(today, parts["P"], -int(count))
         if "P" in parts or "R" in parts:
             unit = parts.get("P", "day")

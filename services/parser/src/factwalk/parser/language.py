@@ -32,15 +32,15 @@ def _is_foreign(english: float, foreign: float) -> bool:
 def _evidence(text: str) -> tuple[float, float]:
     """How many words speak for English, and how many against."""
     known, found = spellings(), _WORD.findall(text.lower() if text.isupper() else text)
-    english, foreign = 0.0, 0.0
+    english, foreign, in_title = 0.0, 0.0, False
     for word, after in zip(found, [*found[1:], ""], strict=False):
-        if word in _ENGLISH:
-            english += 2
-        elif word in _FOREIGN:
-            foreign += 0 if word in _PARTICLES and not (after.islower() and after not in _PARTICLES) else 1.5
-        elif known.get(word) == word and word.islower():
-            english += len(word) > 1
-        elif word.islower() and word not in known:
+        if word in _FOREIGN:
+            in_name = word in _PARTICLES and (after in _PARTICLES or not known.get(after, after).islower())
+            foreign += 0 if in_title or in_name else 1.5
+        elif word in _ENGLISH or (known.get(word) == word and word.islower()):
+            english += 2 if word in _ENGLISH else len(word) > 1
+            in_title = after.istitle() and after.lower() in _FOREIGN
+        elif word.islower() and word not in known and not in_title:
             foreign += 0.7
     if not text.isascii() and (letters := len(_OTHER_SCRIPT.findall(text))) > sum(map(str.isalpha, text)) / 2:
         foreign += 2 + letters / _LETTERS_A_WORD

@@ -7,8 +7,8 @@ from factwalk.parser.tokens import Span, Tokens
 
 _INCIDENTAL, _EMPTY, _CLASSIFIED = words("incidental"), words("empty_nouns"), words("classified_nouns")
 _TITLES, _DEGREES, _HONORIFICS = words("titles"), words("degrees"), words("honorifics")
-_NOUN_TYPES = classes("noun_types")
-_SUBJECTS = ("nsubj", "nsubjpass")
+_NOUN_TYPES, _GENDERS = classes("noun_types"), classes("genders")
+SUBJECTS = ("nsubj", "nsubjpass")
 _MODIFIERS = ("compound", "amod", "nmod")
 _LONGEST_TERM = 5
 
@@ -18,7 +18,8 @@ def find_nouns(tokens: Tokens, others: list[Span]) -> list[Span]:
     taken = bytearray(len(tokens.words) + 1)
     for span in others:
         taken[span.first : span.stop] = b"\1" * (span.stop - span.first)
-    named = {span.first for span in others if span.kind == "name" and not span.value}
+    names = [span for span in others if span.kind == "name" and not span.value and not span.nested]
+    named: dict[int, str] = {index: name.type for name in names for index in range(name.first, name.stop)}
     found: dict[tuple[int, int], Span] = {}
     for head, pos in enumerate(tokens.pos):
         if pos in ("NOUN", "PROPN") and not taken[head] and _heads_phrase(tokens, head, taken):
@@ -36,9 +37,23 @@ def described(tokens: Tokens, noun: int) -> int | None:
     if tokens.deps[noun] != "attr":
         return None
     verb = tokens.heads[noun]
-    while (subject := tokens.child(verb, *_SUBJECTS)) is None and tokens.deps[verb] == "conj":
+    while (subject := tokens.child(verb, *SUBJECTS)) is None and tokens.deps[verb] == "conj":
         verb = tokens.heads[verb]
     return subject
+
+
+def describing(tokens: Tokens, first: int, head: int) -> list[int]:
+    """The nouns that say what a mention is: "poet" in "the poet Ann", "Ann, a poet" and "Ann is a poet"."""
+    above, dep = tokens.heads[head], tokens.deps[head]
+    found = [child for child in tokens.children[head] if tokens.deps[child] == "appos"]
+    if first and tokens.heads[first - 1] == head and tokens.deps[first - 1] in _MODIFIERS:
+        found.append(first - 1)
+    if dep == "appos":
+        found.append(above)
+    elif dep in (*SUBJECTS, "attr") and tokens.child(above, "neg") is None:
+        other = tokens.child(above, *(SUBJECTS if dep == "attr" else ("attr",)))
+        found += [] if other is None else [other, *(c for c in tokens.children[other] if tokens.deps[c] == "conj")]
+    return [noun for noun in found if tokens.tags[noun] == "NN" or tokens.lower[noun] in _TITLES]
 
 
 def _heads_phrase(tokens: Tokens, index: int, taken: bytearray) -> bool:
@@ -57,39 +72,42 @@ def _first_modifier(tokens: Tokens, head: int, taken: bytearray) -> int:
     while first > limit:
         hyphen = tokens.lower[first - 1] == "-" and not tokens.spaces[first - 1] and first - 1 > limit
         before = first - 1 - hyphen
-        if taken[before] or tokens.lower[before] in _INCIDENTAL or (hyphen and tokens.lower[before] in _TITLES):
+        listed = hyphen and tokens.lower[before] in _TITLES and tokens.lower[first] != "in"
+        if taken[before] or tokens.lower[before] in _INCIDENTAL or listed:
             return first + (hyphen and first < head)
         modifies = tokens.deps[before] in _MODIFIERS and tokens.heads[before] > before
-        if not (hyphen or (modifies and tokens.tags[before] in ("NN", "NNS", "NNP", "JJ", "VBG"))):
+        defines = modifies and tokens.tags[before] in ("NN", "NNS", "NNP", "JJ", "VBG")
+        if not (hyphen or defines) or tokens.lower[before] == "-":
             break
         first = before
     return first
 
 
-def _mentions(tokens: Tokens, first: int, head: int, named: set[int]) -> Iterator[Span]:
+def _mentions(tokens: Tokens, first: int, head: int, named: dict[int, str]) -> Iterator[Span]:
     lemma = tokens.lemmas[head]
-    if _is_nominal(tokens, head, named):
+    introduces = head + 1 in named or any(tokens.deps[i] == "appos" and i in named for i in tokens.children[head])
+    if not introduces and _is_nominal(tokens, head, named):
         yield Span(first, head + 1, head, "nominal", _NOUN_TYPES[lemma], tokens.text(first, head + 1))
-    elif _is_term(tokens, first, head):
+    elif _is_term(tokens, first, head) or (introduces and tokens.word(first - 1) == "the" and lemma not in _GENDERS):
         yield Span(first, head + 1, head, "term", "CONCEPT", tokens.text(first, head + 1))
         if lemma in _CLASSIFIED and first < head and tokens.lower[head - 1] != "-":
             yield tokens.span(first, head, "term", "CONCEPT")
 
 
-def _is_nominal(tokens: Tokens, head: int, named: set[int]) -> bool:
+def _is_nominal(tokens: Tokens, head: int, named: dict[int, str]) -> bool:
     """Whether it is "the company" or "her father", with nothing beside it that says which one."""
     type_, determiner = _NOUN_TYPES.get(tokens.lemmas[head]), tokens.child(head, "det", "poss")
-    if not type_ or determiner is None or tokens.tags[head] not in ("NN", "NNP") or head + 1 in named:
+    if not type_ or determiner is None or tokens.tags[head] not in ("NN", "NNP") or named.get(head - 1, "GPE") != "GPE":
         return False
     if described(tokens, head) is not None or tokens.word(head + 1) == "of" or tokens.lower[tokens.heads[head]] == "as":
         return False
     verb = tokens.heads[head]
-    other = tokens.child(verb, "attr", "oprd") if tokens.deps[head] in _SUBJECTS else None
+    other = tokens.child(verb, "attr", "oprd") if tokens.deps[head] in SUBJECTS else None
     if any(index is not None and tokens.pos[index] == "PROPN" for index in (tokens.child(head, "appos"), other)):
         return False
     if tokens.deps[determiner] == "poss":
         own = tokens.lower[determiner] == "our" and type_ == "ORGANIZATION"
-        return own or (type_ == "PERSON" and tokens.deps[head] in (*_SUBJECTS, "poss"))
+        return own or (type_ == "PERSON" and tokens.deps[head] in (*SUBJECTS, "poss"))
     return tokens.lower[determiner] in ("the", "this")
 
 
@@ -100,7 +118,7 @@ def _is_term(tokens: Tokens, first: int, head: int) -> bool:
     if lemma in _TITLES or lemma.rstrip(".") in _DEGREES or described(tokens, head) is not None:
         return True
     determiner = tokens.child(head, "det", "poss", "nummod")
-    if dep in _SUBJECTS:
+    if dep in SUBJECTS:
         return determiner is None or tokens.child(head, "appos") is not None
     if determiner is None or tokens.lower[determiner] in ("a", "an"):
         return dep != "npadvmod"

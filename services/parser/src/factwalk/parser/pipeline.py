@@ -13,6 +13,7 @@ from factwalk.parser.language import english_blocks
 from factwalk.parser.literals import find_literals
 from factwalk.parser.names import find_names
 from factwalk.parser.nouns import find_nouns
+from factwalk.parser.recogniser import Recogniser
 from factwalk.parser.syntax import Syntax
 from factwalk.parser.tokens import Span, Tokens
 
@@ -22,6 +23,7 @@ class Parser:
 
     def __init__(self) -> None:
         self._syntax = Syntax()
+        self._recogniser = Recogniser(self._syntax.nlp.vocab.vectors)
 
     def parse(self, documents: list[Document]) -> list[Parse]:
         """One parse for each document."""
@@ -30,15 +32,16 @@ class Parser:
     def _parse(self, document: Document) -> Parse:
         blocks, notices = english_blocks(clean(document.text))
         tokens = self._syntax.read(blocks)
+        self._recogniser.recognise(tokens)
         return Parse(document=document.id, sentences=annotate(document, tokens), notices=notices)
 
 
 def annotate(document: Document, tokens: Tokens) -> list[Sentence]:
     """A document's sentences with their mentions, from its trees."""
     literals = find_literals(tokens, document.date)
-    names = find_names(tokens, literals)
+    names = find_names(tokens, literals, document.known_names)
     nouns = find_nouns(tokens, literals + names)
-    chains = resolve(tokens, link_names(tokens, names), [noun for noun in nouns if noun.kind == "nominal"])
+    chains = resolve(tokens, link_names(tokens, names), nouns)
     in_names = {index for name in names for index in range(name.first, name.stop)}
     # The year in "1998 World Cup" dates the event, while the 8 in "Apollo 8" counts nothing.
     literals = [span for span in literals if span.first not in in_names or span.type == "DATE"]

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, IDX, LENGTH, SENT_START, SPACY, TAG
 from spacy.lookups import Lookups
 from spacy.tokens import Doc
+from thinc.types import Ints2d
 
 from factwalk.core.spacy_model import model_path
 from factwalk.parser.boundaries import sentence_starts
 from factwalk.parser.casing import recase
 from factwalk.parser.cleaning import Block
+from factwalk.parser.context import Context
 from factwalk.parser.lexicon import classes
 from factwalk.parser.model import load_model
 from factwalk.parser.tokens import Tokens
@@ -20,26 +23,14 @@ from factwalk.parser.tokens import Tokens
 _CHUNK = 20_000
 _POS, _LEMMAS = classes("parts_of_speech"), classes("lemmas")
 _INFLECTED = {"NNS": "noun", "JJR": "adj", "JJS": "adj"} | dict.fromkeys(("VBD", "VBG", "VBN", "VBZ"), "verb")
-_TYPES = {
-    "PERSON": "PERSON",
-    "ORG": "ORGANIZATION",
-    "GPE": "GPE",
-    "LOC": "LOCATION",
-    "FAC": "FACILITY",
-    "WORK_OF_ART": "WORK",
-    "PRODUCT": "PRODUCT",
-    "EVENT": "EVENT",
-    "NORP": "CONCEPT",
-    "LANGUAGE": "CONCEPT",
-    "LAW": "CONCEPT",
-}
 
 
 class Syntax:
     """spaCy's tagger and parser. Tables stand in for its attribute ruler and lemmatizer, at a tenth of the cost."""
 
     def __init__(self) -> None:
-        self.nlp = load_model(exclude=["attribute_ruler", "lemmatizer"])
+        self.nlp = load_model(exclude=["attribute_ruler", "lemmatizer", "ner"])
+        self._context = Context(self.nlp)
         strings = self.nlp.vocab.strings
         self._labels = {strings[label]: label for labels in self.nlp.pipe_labels.values() for label in labels}
         tables = Lookups().from_disk(model_path() / "lemmatizer" / "lookups")
@@ -49,16 +40,16 @@ class Syntax:
 
     def read(self, blocks: list[Block]) -> Tokens:
         """One document's tokens. Documents never share a batch, so none can change another's arithmetic."""
-        tokens = Tokens()
+        tokens, tensors = Tokens(), []
         for chunk in _chunks(blocks):
             with self.nlp.memory_zone():
                 docs = [self._tokenize(block, tokens) for block in chunk]
-                for doc in self.nlp.pipe(docs, batch_size=len(docs)):
-                    base = len(tokens.heads)
+                self._context(docs)
+                for doc in self.nlp.pipe(docs, batch_size=len(docs), disable=["tok2vec"]):
                     self._copy_trees(doc, tokens)
-                    tokens.names += [
-                        (base + e.start, base + e.end, _TYPES[e.label_]) for e in doc.ents if e.label_ in _TYPES
-                    ]
+                    tensors.append(np.asarray(doc.tensor, np.float16))
+        if tensors:
+            tokens.tensor = np.concatenate(tensors)
         return tokens
 
     def _tokenize(self, block: Block, tokens: Tokens) -> Doc:
@@ -67,7 +58,8 @@ class Syntax:
         starts, lengths, spaces = doc.to_array([IDX, LENGTH, SPACY]).astype(np.intp).T
         words = [text[start:end] for start, end in zip(starts.tolist(), (starts + lengths).tolist(), strict=True)]
         spaced = [*spaces[:-1].astype(bool).tolist(), True]
-        doc.from_array([SENT_START], np.array(sentence_starts(words, spaced)).astype(np.uint64))
+        doc.from_array([SENT_START], cast(Ints2d, np.array(sentence_starts(words, spaced)).astype(np.uint64)))
+        tokens.blocks.append(len(tokens.words))
         tokens.words += words
         tokens.lower += map(str.lower, words)
         tokens.spaces += spaced

@@ -1,10 +1,17 @@
 """A whole document's tokens in columns, and the mentions found among them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from factwalk.core.kinds import EntityType
+import numpy as np
+from numpy.typing import NDArray
+
+from factwalk.core.kinds import ENTITY_TYPES, LITERAL_TYPES, EntityType
 from factwalk.core.parse import MentionKind
+
+Floats = NDArray[np.float32]
+NAME_TYPES = tuple(type_ for type_ in ENTITY_TYPES if type_ not in LITERAL_TYPES)
 
 
 @dataclass(slots=True, eq=False)
@@ -20,6 +27,8 @@ class Span:
     value: str | None = None
     nested: bool = False
     """Whether it lies inside a longer name."""
+    odds: Floats | None = None
+    """The chance of each of NAME_TYPES, where a name's type is not certain."""
 
 
 @dataclass(slots=True)
@@ -39,8 +48,12 @@ class Tokens:
     children: list[list[int]] = field(default_factory=list)
     sentence_of: list[int] = field(default_factory=list)
     sentences: list[range] = field(default_factory=list)
-    names: list[tuple[int, int, EntityType]] = field(default_factory=list)
-    """What the recogniser found: first, stop and type."""
+    blocks: list[int] = field(default_factory=list)
+    """The first token of each paragraph, heading and list item."""
+    tensor: NDArray[np.float16] = field(default_factory=lambda: np.empty((0, 0), np.float16))
+    """spaCy's contextual vector of each token."""
+    names: list[tuple[int, int, Floats]] = field(default_factory=list)
+    """What the recogniser found: first, stop, and the chance of each of NAME_TYPES."""
 
     def text(self, first: int, stop: int) -> str:
         """A run of tokens as cleaned text."""
@@ -55,9 +68,23 @@ class Tokens:
             head -= 1
         return Span(first, stop, head, kind, type_, self.text(first, stop), value)
 
+    def covering(self, start: int, end: int) -> tuple[int, int]:
+        """The first token that a run of characters touches, and one past the last."""
+        return bisect_right(self.ends, start), bisect_left(self.starts, end)
+
     def sentence(self, index: int) -> range:
         """The tokens of the sentence that holds a token."""
         return self.sentences[self.sentence_of[index]]
+
+    def block(self, index: int) -> range:
+        """The tokens of the paragraph, heading or list item that holds a token."""
+        after = bisect_right(self.blocks, index)
+        return range(self.blocks[after - 1], self.blocks[after] if after < len(self.blocks) else len(self.words))
+
+    def is_aside(self, index: int) -> bool:
+        """Whether a token stands in brackets."""
+        before = self.words[self.sentence(index).start : index]
+        return "(" in before and before.count("(") > before.count(")")
 
     def word(self, index: int) -> str:
         """A token in lower case, or nothing beyond the document's ends."""

@@ -1,0 +1,75 @@
+"""Says where a name begins and ends."""
+
+from itertools import pairwise
+
+from factwalk import gazetteer
+from factwalk.core.kinds import EntityType
+from factwalk.parser.lexicon import words
+from factwalk.parser.tokens import Tokens
+
+_HONORIFICS, _TITLES, _DEGREES = words("honorifics"), words("titles") | words("ranks"), words("degrees")
+_FUNCTION_WORDS, _LEGAL_FORMS = words("function_words"), words("legal_forms")
+_ALSO_NAMES, _GIVEN_NAMES = words("also_names"), words("given_names")
+_NO_NAMES = _TITLES | _HONORIFICS | _DEGREES - {"ma", "md"} | _FUNCTION_WORDS
+_ENDINGS = {"ORGANIZATION": _LEGAL_FORMS - {"company", "corporation"}, "PERSON": frozenset({"jr", "sr"})}
+
+
+def is_no_name(tokens: Tokens, first: int, stop: int) -> bool:
+    """Whether the words are only job titles, degrees and small words. "US", "King" and "Will" may be names."""
+    if stop - first == 1 and (tokens.words[first] in ("US", "WHO") or tokens.lower[first] in _ALSO_NAMES):
+        return tokens.pos[first] != "PROPN"
+    return all(word.rstrip(".") in _NO_NAMES for word in tokens.lower[first:stop])
+
+
+def tighten(tokens: Tokens, first: int, stop: int, type_: EntityType) -> tuple[int, int]:
+    """Without an article, honorific, job title, possessive or stray punctuation, and with its "Inc." or "Jr."."""
+    sentence = tokens.sentence(first)
+    stop = min(stop, sentence.stop)
+    while first < stop and _is_leading(tokens, first, stop, type_):
+        first += 1
+    while first < stop and _is_trailing(tokens, first, stop - 1, type_):
+        stop -= 1
+    ending = stop + (tokens.word(stop) == ",")
+    if first < stop and ending < sentence.stop and tokens.lower[ending].rstrip(".") in _ENDINGS.get(type_, ()):
+        stop = stop if tokens.words[ending].islower() else ending + 1
+    return first, stop
+
+
+def _is_leading(tokens: Tokens, first: int, stop: int, type_: EntityType) -> bool:
+    word, length = tokens.lower[first], stop - first
+    if not any(map(str.isalnum, word)) or (word == "the" and type_ != "WORK"):
+        return True
+    if tokens.words[first] in _FUNCTION_WORDS and tokens.spaces[first]:
+        return True
+    title = word.rstrip(".") in _HONORIFICS or (word in _TITLES and not (word in _GIVEN_NAMES and length == 2))
+    return type_ == "PERSON" and length > 1 and title
+
+
+def _is_trailing(tokens: Tokens, first: int, last: int, type_: EntityType) -> bool:
+    word = tokens.words[last]
+    if word in ("'s", "’s"):
+        return type_ != "WORK" and (tokens.deps[tokens.heads[last]] == "poss" or type_ == "PERSON")
+    if word == ")":
+        return "(" not in tokens.lower[first:last]
+    if type_ == "PERSON" and last - first > 1 and _is_honour(word) and not tokens.words[last - 1].isupper():
+        return len(word) > 2 and tokens.words[first].istitle() and len(word) < 5
+    return (not any(map(str.isalnum, word)) and word not in ("!", "+")) or word in _FUNCTION_WORDS
+
+
+def _is_honour(word: str) -> bool:
+    """Letters such as FRS, but no numeral of a monarch."""
+    return word.isalpha() and word.isupper() and bool(word.strip("IVX"))
+
+
+def split_name(tokens: Tokens, first: int, stop: int, type_: EntityType) -> list[tuple[int, int]]:
+    """The names in "Tucson, Arizona", "Tucson Arizona" or "Adam and Nicole"."""
+    if stop - first == 1 or type_ not in ("GPE", "PERSON"):
+        return [(first, stop)]
+    joints = (",",) if type_ == "GPE" else () if "of" in tokens.lower[first:stop] else ("and", "&")
+    cuts = [index for index in range(first, stop) if tokens.words[index] in joints]
+    if type_ == "GPE" and not cuts and not gazetteer.places(tokens.text(first, stop)):
+        for cut in range(first + 1, stop):
+            outer = {place.name for place in gazetteer.places(tokens.text(cut, stop)) if place.kind != "city"}
+            if any({place.state, place.country} & outer for place in gazetteer.places(tokens.text(first, cut))):
+                return [(first, cut), (cut, stop)]
+    return [(before + 1, end) for before, end in pairwise([first - 1, *cuts, stop]) if before + 1 < end]
