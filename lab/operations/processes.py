@@ -87,6 +87,11 @@ class Server:
         """What its family has used."""
         return float(sum(sum(member.cpu_times()[:2]) for member in self.family()))
 
+    def stop(self) -> int:
+        """SIGTERM. Gives the exit status."""
+        self.process.terminate()
+        return self.process.wait()
+
     def kill(self) -> None:
         """SIGKILL."""
         if self.process.poll() is None:

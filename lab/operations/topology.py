@@ -7,7 +7,7 @@ import secrets
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,13 +56,19 @@ def embedded(workers: int = 1) -> Iterator[Topology]:
 
 
 @contextmanager
-def deployed() -> Iterator[Topology]:
-    """Each service with its own command and variables. Only addresses change: all are free ports on loopback."""
+def deployed(images: Mapping[str, Mapping[str, str]] | None = None) -> Iterator[Topology]:
+    """Each service with its own command and variables. Only addresses change: all are free ports on loopback.
+
+    `images` has the variables that each image sets, by its folder's name. Without, all run from this environment.
+    """
     key = secrets.token_hex(16)
     services = compose_config(FACTWALK_API_KEY=key)["services"]
     with ExitStack() as stack:
         folder, ports, servers = _scratch(stack), {name: free_port() for name in services}, {}
         for name in sorted(services, key=lambda name: "build" in services[name]):
+            if images and (build := services[name].get("build")):
+                image = images[Path(build["dockerfile"]).parent.name]
+                services[name]["environment"] = {**image, **services[name]["environment"]}
             servers[name] = _START.get(name, _ours)(name, services[name], folder, ports)
             stack.callback(servers[name].kill)
         for name in ("parser", "extractor", "grounder", "worker", "gateway"):

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import time
 
 from factwalk.core.facts import Facts
 from factwalk.core.parse import Parse, Sentence
@@ -13,6 +14,8 @@ class WordParser:
         for document in documents:
             if document.text == "raise":
                 raise IndexError(document.text)
+            if document.text.startswith("sleep "):
+                time.sleep(float(document.text.split()[1]))
             if document.text == "die":
                 os.kill(os.getpid(), signal.SIGKILL)
         return [Parse(document=d.id, sentences=list(map(_sentence, re.finditer(r"\w+", d.text)))) for d in documents]

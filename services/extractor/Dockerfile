@@ -1,0 +1,16 @@
+# From the repository's root: docker build -f services/extractor/Dockerfile -t factwalk-extractor .
+FROM python:3.11-slim-bookworm AS build
+RUN pip install --no-cache-dir uv==0.14.0
+ENV VIRTUAL_ENV=/opt/factwalk UV_NO_CACHE=1 UV_COMPILE_BYTECODE=1
+WORKDIR /source
+COPY pyproject.toml constraints.txt ./
+RUN uv venv $VIRTUAL_ENV && uv pip install --constraint constraints.txt --group extractor
+COPY . .
+RUN uv pip install --no-deps . && chmod -R a+rX $VIRTUAL_ENV
+
+FROM python:3.11-slim-bookworm
+COPY --from=build /opt/factwalk /opt/factwalk
+ENV PATH=/opt/factwalk/bin:$PATH FACTWALK_HOST=0.0.0.0
+USER 10001:10001
+EXPOSE 8002
+CMD ["python", "-m", "factwalk.extractor"]
