@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from factwalk.cli import extract, index, serve, store
+from factwalk.cli import evaluate, extract, index, serve, store, teach, verdicts
 from factwalk.cli.terminal import say
 from factwalk.core.errors import FactwalkError
 
@@ -20,6 +20,12 @@ app.command()(extract.extract)
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(store.export)
+app.command()(teach.teach)
+app.command()(teach.apply)
+app.command()(evaluate.evaluate)
+app.command()(verdicts.confirm)
+app.command()(verdicts.reject)
+app.command()(verdicts.withdraw)
 app.add_typer(store.kb, name="kb")
 app.add_typer(index.index, name="index")
 

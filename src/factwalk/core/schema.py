@@ -92,6 +92,7 @@ def _type_name(name: Any) -> Any:
 
 _OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
 _Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
+SchemaName = _Name
 _Prose = Annotated[str, Field(max_length=2000)]
 _Types = Annotated[tuple[Annotated[EntityType, BeforeValidator(_type_name)], ...], _OneOrMany]
 Marked = Annotated[_Prose, AfterValidator(_marked)]

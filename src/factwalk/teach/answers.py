@@ -42,6 +42,7 @@ def _note(fields: dict[str, Any], answer: Answer) -> None:
     items, (yes, no) = ([answer.pattern], (patterns, rejected)) if answer.pattern else (answer.examples, LISTS[:2])
     if answer.accepted is None:
         _move(fields, items, None, yes, no)
+        _move(fields, answer.examples, None, examples)
     elif answer.accepted:
         _move(fields, items, yes, no)
         _move(fields, answer.examples, examples, counterexamples)

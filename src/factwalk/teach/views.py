@@ -1,8 +1,8 @@
 """What teaching takes and returns: the Python values, the wire format and the OpenAPI schemas."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from factwalk.core.result import Absent
 from factwalk.core.schema import MAX_ITEMS, Marked, Pattern, RelationType
@@ -21,8 +21,14 @@ class Claim(BaseModel):
 
     pattern: Annotated[Pattern | None, Absent] = Field(None, description="A dependency path, if it is about one.")
     examples: list[Marked] = Field(
-        min_length=1, max_length=MAX_ITEMS, description="The sentence, or some of the pattern's matches."
+        [], max_length=MAX_ITEMS, description="The sentence, or some of the pattern's matches."
     )
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.pattern or self.examples):
+            raise ValueError("give the question's `examples`, and its `pattern` if it has one")
+        return self
 
     @property
     def key(self) -> str:

@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from factwalk.api import Factwalk
 from factwalk.core import limits
 from factwalk.core.errors import UnavailableError
-from factwalk.gateway import documents, entities, extraction, probes, relations, schemas
+from factwalk.gateway import documents, entities, extraction, page, relations, schemas, teaching, verdicts
 from factwalk.gateway.admission import PUBLIC, lanes
 from factwalk.gateway.jobs import routes as jobs
 from factwalk.gateway.jobs.queue import queue_of, running_jobs
@@ -46,7 +46,7 @@ def create_app(factwalk: Factwalk, *, access: Access | None = None, run_jobs: bo
     app.state.extraction_threads = CapacityLimiter(limits.WAITING_REQUESTS)
     app.state.upload_threads = CapacityLimiter(UPLOAD_THREADS)
     app.add_middleware(Front, access, PUBLIC, lanes())
-    for module in (extraction, jobs, relations, entities, documents, schemas, probes):
+    for module in (extraction, jobs, relations, verdicts, entities, documents, schemas, teaching, page):
         app.include_router(module.router)
     app.include_router(server.probes(factwalk.check, partial(_measure, Jobs(factwalk.kb.database))))
     complete_openapi(app, has_keys=bool(access.keys))

@@ -1,6 +1,8 @@
 """Built-in and custom schemas."""
 
-from fastapi import APIRouter, Request
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
@@ -10,8 +12,10 @@ from factwalk.core.schema import Schema
 from factwalk.core.schema_files import BUILT_IN, parse_schema, resolve
 from factwalk.gateway.dependencies import Engine, Store
 from factwalk.kb.views import Page
+from factwalk.teach.files import as_yaml
 
 router = APIRouter(tags=["schemas"])
+YAML = "application/yaml"
 
 
 class SchemaSummary(BaseModel):
@@ -33,13 +37,14 @@ def list_schemas(store: Store) -> Page[SchemaSummary]:
     return Page(items=items, next=None)
 
 
-@router.get("/schemas/{name:path}")
-def get_schema(name: str, factwalk: Engine) -> Schema:
-    """A schema in full."""
+@router.get("/schemas/{name:path}", response_model=Schema, responses={200: {"content": {YAML: {}}}})
+def get_schema(name: str, factwalk: Engine, format: Literal["json", "yaml"] = "json") -> Schema | Response:
+    """A schema in full, or as a file to keep."""
     try:
-        return resolve(factwalk.target(name))
+        schema = resolve(factwalk.target(name))
     except BadSchemaError as error:
         raise NotFoundError(str(error)) from None
+    return Response(as_yaml(schema), media_type=YAML) if format == "yaml" else schema
 
 
 @router.put("/schemas/{name:path}")

@@ -1,0 +1,65 @@
+// One entity: its names, the graph around it, its facts, and where it is mentioned.
+
+import { at, get } from "./api.js";
+import { factsPage } from "./browse.js";
+import { address, count, h, paged } from "./dom.js";
+import { factRow, learnLabels, typeTag } from "./facts.js";
+import { drawGraph } from "./graph.js";
+import { titleOf } from "./reader.js";
+
+const EDGES = 36;
+const SITES = [
+  [/^(?:wd|wikidata):(Q\d+)$/, "https://www.wikidata.org/wiki/"],
+  [/^geonames:(\d+)$/, "https://www.geonames.org/"],
+];
+
+/** Only ids of a known shape become links. A reference knowledge base's own may be any text. */
+function linkTag(link) {
+  const [pattern, site] = SITES.find(([pattern]) => pattern.test(link)) ?? [];
+  return pattern ? h("a.tag", { href: site + link.match(pattern)[1], rel: "noreferrer" }, link) : h("span.tag", null, link);
+}
+
+function mentionsPage({ mentions, next }) {
+  return { items: [...Map.groupBy(mentions, (mention) => mention.document)], next };
+}
+
+function mentionRow([id, mentions]) {
+  const link = h("a", { href: address("document", { id }) }, titleOf({ id, metadata: {} }));
+  return h("li.fact", null, h("span.triple", null, link), h("span.quiet", null, count(mentions.length, "mention")));
+}
+
+export async function entityView({ id }, signal) {
+  const path = at("entities", id);
+  const [entity, around] = await Promise.all([get(path, { limit: 20 }), get(`${path}/neighbourhood`, { hops: 2, limit: EDGES })]);
+  await learnLabels(around.relations);
+  const factsAs = (end) => paged((cursor) => factsPage({ [end]: entity.id }, cursor), factRow);
+  const [own, others, mentions] = await Promise.all([
+    factsAs("subject"),
+    factsAs("object"),
+    paged(async (cursor) => mentionsPage(cursor ? await get(path, { cursor, limit: 20 }) : entity), mentionRow),
+  ]);
+  const names = entity.names.filter((name) => name !== entity.name);
+  const graph = h(".graph", { role: "img", "aria-label": "The graph of the facts that are listed beside it" });
+  const caption = `${around.truncated ? "The nearest facts. " : ""}Choose an entity to walk there, or a line for its evidence.`;
+  const section = (title, list) => list && [h("h2", null, title), list];
+  const hasGraph = around.relations.length > 0;
+  return h(
+    ".page.wide",
+    { onshown: () => hasGraph && drawGraph(graph, around, signal) },
+    h(".heading", null, h("h1", { dir: "auto" }, entity.name), typeTag(entity.type), entity.links.map(linkTag)),
+    names.length > 0 && h("p.quiet", null, `Also called ${names.join(", ")}`),
+    h(
+      hasGraph ? ".columns" : "div",
+      null,
+      hasGraph && h("figure.card", null, graph, h("figcaption", null, caption)),
+      h(
+        ".lists",
+        null,
+        !hasGraph && h("p.quiet", null, "No stored fact is about it."),
+        section("Facts about it", own),
+        section("Facts that point to it", others),
+        section("Mentioned in", mentions),
+      ),
+    ),
+  );
+}
