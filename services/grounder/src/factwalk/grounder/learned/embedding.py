@@ -22,12 +22,17 @@ def described(schema: Schema) -> list[RelationType]:
     return [relation for relation in schema.relations if relation.offered and not relation.same_as]
 
 
+def wording_of(relation: RelationType, schema: Schema) -> str:
+    """A relation's name in words. In a built-in schema that is its first alias, since `wdt:P569` says nothing."""
+    return relation.aliases[0] if schema.name in BUILT_IN and relation.aliases else relation.name
+
+
 def embed_schema(schema: Schema, encoder: Encoder) -> dict[str, NDArray[Any]]:
     """A unit vector for each described relation, and the trained relations that some of them turn out to mean.
 
     A row of `recognised` holds a described relation's number, a trained relation's, and 1 if one reverses the other.
     """
-    embedded = [_embed(relation, encoder, schema.name in BUILT_IN) for relation in described(schema)]
+    embedded = [_embed(relation, schema, encoder) for relation in described(schema)]
     recognised = [(number, *meant) for number, (_, found) in enumerate(embedded) for meant in found]
     return {
         "vectors": np.array([vector for vector, _ in embedded], np.float32),
@@ -35,15 +40,14 @@ def embed_schema(schema: Schema, encoder: Encoder) -> dict[str, NDArray[Any]]:
     }
 
 
-def _embed(relation: RelationType, encoder: Encoder, mapped: bool) -> tuple[Reals, list[tuple[int, bool]]]:
-    """A schema that is `mapped` has already said which of its relations are trained ones."""
-    aliases = relation.aliases[:MOST_ALIASES]
-    name = aliases[0] if mapped and aliases else relation.name
+def _embed(relation: RelationType, schema: Schema, encoder: Encoder) -> tuple[Reals, list[tuple[int, bool]]]:
+    """A built-in schema has already said which of its relations are trained ones."""
+    name, aliases = wording_of(relation, schema), relation.aliases[:MOST_ALIASES]
     said = encoder.read_gloss(name_gloss(name, relation.description))
     named = [encoder.read_gloss(name_gloss(each)) for each in dict.fromkeys((name, *aliases))]
     examples = [encoder.read_gloss(example_gloss(example)) for example in relation.examples]
     total: Reals = np.sum([reading.meanings[0] for reading in (said, *named, *examples)], 0)
-    meant = [] if mapped else _recognise(name, said.logits, [example.logits for example in examples])
+    meant = [] if schema.name in BUILT_IN else _recognise(name, said.logits, [example.logits for example in examples])
     return total / np.linalg.norm(total), meant
 
 

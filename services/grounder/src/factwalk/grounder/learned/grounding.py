@@ -15,10 +15,11 @@ from factwalk.core.schema_files import resolve
 from factwalk.core.stages import Task
 from factwalk.grounder.learned.choosing import choose
 from factwalk.grounder.learned.claims import ALIAS, find_claims, sigmoid
+from factwalk.grounder.learned.describing import gloss_scores, name_by_gloss
 from factwalk.grounder.learned.embedding import embed_schema
 from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
 from factwalk.grounder.learned.index import RelationIndex
-from factwalk.grounder.learned.naming import Finding, leave_open, name_by_gloss, name_claim
+from factwalk.grounder.learned.naming import Finding, leave_open, name_claim
 from factwalk.grounder.learned.rows import FORMER, UNASSERTED
 from factwalk.grounder.learned.taught import vectors_of, with_taught
 from factwalk.grounder.learned.votes import Weights
@@ -65,11 +66,13 @@ class LearnedGrounder:
         self, sentence: Sentence, candidates: Candidates, index: RelationIndex, least: float, task: Task
     ) -> Facts:
         reading = self.encoder.read(sentence, candidates)
-        findings = [*name_by_gloss(sentence, candidates, reading, index), *leave_open(sentence, candidates, reading)]
+        glossed = gloss_scores(sentence, candidates, reading, index)
+        findings = [*name_by_gloss(sentence, candidates, reading, glossed, index)]
+        findings += leave_open(sentence, candidates, reading)
         for claim in find_claims(sentence, candidates, reading):
             confidence = sigmoid(self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped))
             if confidence >= least:
-                findings += name_claim(sentence, reading, claim, confidence, index)
+                findings += name_claim(sentence, glossed, claim, confidence, index)
         chosen = choose(sentence, (finding for finding in findings if finding.confidence >= least))
         vectors = vectors_of(sentence, candidates, reading) if task.lessons or task.vectors else None
         if vectors:

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from factwalk.core.kinds import ENTITY_TYPES, EntityType
 from factwalk.core.schema import RelationType, Schema
 from factwalk.core.trained import directed
-from factwalk.grounder.learned.embedding import described
+from factwalk.grounder.learned.embedding import described, wording_of
 from factwalk.grounder.learned.encoder import Reals
 from factwalk.grounder.learned.glosses import name_words
 from factwalk.grounder.learned.rows import RELATIONS
+from factwalk.grounder.learned.wording import Wording
 
 
 class Name(NamedTuple):
@@ -22,8 +23,8 @@ class Name(NamedTuple):
     relation: RelationType
     reverse: bool
     place: str | None
-    vector: Reals | None = None
-    """Set where the schema does not say so itself, but the encoder recognised the relation."""
+    number: int | None = None
+    """Its place among the described relations, where the schema does not say what it means but the encoder did."""
 
 
 class RelationIndex:
@@ -32,6 +33,7 @@ class RelationIndex:
     def __init__(self, schema: Schema, embedded: Mapping[str, NDArray[Any]]) -> None:
         self.described = described(schema)
         self.vectors: Reals = embedded["vectors"]
+        self.wording = Wording([wording_of(relation, schema) for relation in self.described])
         self.subjects = _takes([relation.subject for relation in self.described])
         self.objects = _takes([relation.object for relation in self.described])
         self.names: dict[str, list[Name]] = defaultdict(list)
@@ -41,7 +43,7 @@ class RelationIndex:
         for number, row, backwards in embedded["recognised"].tolist():
             relation, trained = self.described[number], RELATIONS[row]
             place = relation.place or (_place_in(relation.name) if "GPE" in trained.object and not backwards else None)
-            self.names[trained.name].append(Name(relation, bool(backwards), place, self.vectors[number]))
+            self.names[trained.name].append(Name(relation, bool(backwards), place, number))
 
 
 def _place_in(name: str) -> str | None:
