@@ -34,7 +34,8 @@ def _word(rng: random.Random, syllables: int) -> str:
     return "".join(rng.choices(SYLLABLES, k=syllables)).title()
 
 
-def _someone(kind: str, number: int) -> str:
+def someone(kind: str, number: int) -> str:
+    """An end for `extraction`, always the same for a number."""
     rng = random.Random(f"{kind}{number}")
     return f"{kind}:{_word(rng, 2)} {_word(rng, 3)}"
 
@@ -44,13 +45,13 @@ def generated(number: int) -> Extraction:
     rng = random.Random(number)
 
     def choose(kind: str, each: int, hubs: tuple[str, ...]) -> list[str]:
-        ends = [_someone(kind, rng.choice([each * number + i, rng.randrange(each * number + 1)])) for i in range(each)]
+        ends = [someone(kind, rng.choice([each * number + i, rng.randrange(each * number + 1)])) for i in range(each)]
         for index, hub in enumerate(hubs):
             ends[index] = f"{kind}:{hub}" if rng.random() < 0.1 else ends[index]
         return ends
 
     people, bodies, places = choose("P", 3, HUB_PEOPLE), choose("O", 2, HUB_BODIES), choose("G", 2, HUB_PLACES)
-    facts: list[tuple[str, str, str]] = [(people[2], "dbo:spouse", _someone("P", -number - 1))]
+    facts: list[tuple[str, str, str]] = [(people[2], "dbo:spouse", someone("P", -number - 1))]
     for person in people:
         own = random.Random(person)
         year = own.randrange(1930, 2000) + (rng.random() < 0.02)
@@ -60,7 +61,7 @@ def generated(number: int) -> Extraction:
             for name in ("dbo:almaMater", "dbo:residence")
             for body in (places if "resid" in name else bodies)
         ]
-        facts += [(person, "dbo:employer", _someone("O", own.randrange(5000)))]
+        facts += [(person, "dbo:employer", someone("O", own.randrange(5000)))]
     for body in bodies:
         facts += [(body, "dbo:foundingDate", f"D:{random.Random(body).randrange(1900, 2020)}")]
         facts += [(body, "dbo:foundedBy", rng.choice(people)), (body, "dbo:headquarter", rng.choice(places))]
@@ -113,6 +114,10 @@ def operations(kb: KnowledgeBase, stored: int) -> dict[str, Callable[[int], Call
         "a hub's relation, with evidence": lambda t: call(kb.relation, hub_fact, page),
         "relations": lambda t: query(),
         "relations, deep in the list": lambda t: query(cursor=cursor_for(["r dbo:residence", f"f_{t:02x}"])),
+        "one relation, deep in the list": lambda t: query(relation="dbo:residence", cursor=cursor_for([f"f_e{t:02x}"])),
+        "relations to a hub, deep": lambda t: query(
+            object=HUB_PLACES[0], cursor=cursor_for(["r dbo:residence", "f_4"])
+        ),
         "relations by name": lambda t: query(relation="dbo:employer", min_confidence=0.8),
         "relations of a document": lambda t: query(document=old(t).document.id),
         "relations of a subject": lambda t: query(subject=old(t).result.entities[1].name),
@@ -121,6 +126,7 @@ def operations(kb: KnowledgeBase, stored: int) -> dict[str, Callable[[int], Call
         "relations between hubs": lambda t: query(subject=person.id, object=body.id),
         "one relation of a hub": lambda t: query(subject=person.id, relation="dbo:residence", on="2020-01-01"),
         "entities by name": lambda t: call(kb.entities, EntityQuery(name=SYLLABLES[t], limit=PAGE)),
+        "entities of a rare type": lambda t: call(kb.entities, EntityQuery(type="WORK", limit=PAGE)),
         "an entity": lambda t: call(kb.entity, old(t).result.entities[1].id, page),
         "a hub": lambda t: call(kb.entity, person.id, page),
         "a hub's neighbourhood": lambda t: call(kb.neighbourhood, body.id, 2, 100),

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import zipfile
 from collections import Counter
 
@@ -11,7 +10,7 @@ import pytest
 
 from factwalk.core.errors import BadInputError
 from factwalk.core.schema import Schema
-from factwalk.kb.vocabulary import vocabulary_of
+from lab.kb.check_tac import faults
 from lab.kb.synthetic import extraction
 from tests.kb.stores import exported, text
 
@@ -67,25 +66,27 @@ def test_neo4j_relationships_join_its_nodes(filled):
 
 def tac_assertions(kb):
     """The slots' lines, once the whole file is seen to keep the format's rules."""
-    run, *lines = (line.split("\t") for line in text(kb, "tac").splitlines())
-    types = {line[0]: line[2] for line in lines if line[1] == "type"}
-    mentions = {(line[0], line[3]) for line in lines if line[1] == "mention"}
-    attested = {(entity, span.partition(":")[0]) for entity, span in mentions}
-    canonical = [(line[0], line[3]) for line in lines if line[1] == "canonical_mention"]
-    assert run == ["factwalk"] and all(re.fullmatch(r":\w+", line[0]) and line[0] in types for line in lines)
-    assert len(types) == sum(line[1] == "type" for line in lines)
-    assert set(canonical) <= mentions
-    assert Counter((entity, span.partition(":")[0]) for entity, span in canonical) == Counter(attested)
-    slots = [line for line in lines if ":" in line[1]]
-    for subject, slot, filler, provenance, confidence in slots:
-        spans = [re.fullmatch(r"([\w.-]+):(\d+)-(\d+)", span).groups() for span in provenance.split(",")]
-        (document,) = {document for document, _, _ in spans}
-        assert len(spans) <= 4 and all(0 <= int(end) - int(start) < 150 for _, start, end in spans)
-        assert slot in vocabulary_of("tac-kbp").relations and slot.startswith(types[subject].lower())
-        assert (subject, document) in attested and "." in confidence and 0 < float(confidence) <= 1
-        assert re.fullmatch(r'"([^"\\]|\\.)+"', filler) or (filler, document) in attested
-    assert len({tuple(line[:3]) for line in slots}) == len(slots)
-    return slots
+    export = text(kb, "tac")
+    assert list(faults(export)) == []
+    return [line for line in (line.split("\t") for line in export.splitlines()) if len(line) == 5]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("canonical_mention", "nominal_mention", "canonical"),
+        ("gpe:births_in_city", "gpe:x", "inverse"),
+        ("-XX", "", "date"),
+    ],
+)
+def test_the_check_of_tac_can_fail(filled, old, new, fault):
+    assert any(fault in found for found in faults(text(filled, "tac").replace(old, new)))
+
+
+def test_tac_keeps_a_documents_id_unless_it_would_break_a_line(kb):
+    kb.put([extraction(name, (IDA, "dbo:employer", "O:Tarnvale")) for name in ("/news/é-1.txt", "a:b, #c")])
+    tac_assertions(kb)
+    assert "\t/news/é-1.txt:" in text(kb, "tac")
 
 
 def test_tac_takes_its_slots_from_any_built_in_schema(filled):

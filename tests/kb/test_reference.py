@@ -15,6 +15,7 @@ FILES = {
     "a.csv": TABLE.encode("utf-8-sig"),
     "b.CSV": TABLE.replace(",", ";").encode("cp1252"),
     "c.tsv": TABLE.replace(",", "\t").encode("utf-16"),
+    "title.csv": f"Our people, 2024\n\n{TABLE}".replace("Aliases", "Other_names").encode(),
     "d.csv.gz": gzip.compress(TABLE.encode()),
     "e.jsonl": '\n{"id": "urn:x:1", "name": "Zoë Quarrie", "aliases": ["Z. Q.", "Zoe Penhale"], "types": ["Person"],'
     ' "description": "potter"}\n'.encode(),
@@ -96,6 +97,7 @@ def test_a_new_reference_makes_the_stored_documents_outdated(own, tmp_path):
         ("x.csv", 'id,name\n1,"Brill\n', "row 2: it is not CSV"),
         ("x.csv", "key,name\n1,Brill\n", "row 1: the header has no column `id`"),
         ("x.csv", "", "row 1"),
+        ("x.csv", "Firms\n\nid,name\n1,\n", "row 4: it has no name"),
         ("x.jsonl", '{"id": 1, "name": "Brill"}\n{"id": 2,\n', "row 2: it is not JSON"),
         ("x.jsonl", '{"id": 1, "name": "Brill", "aliases": [{}]}', "row 1: `aliases` must be text"),
         ("x.jsonl", "[1]", "row 1: expected an object"),

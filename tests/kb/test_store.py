@@ -1,5 +1,6 @@
 """Documents in and out, the queries, and opening a store."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,7 +10,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import text
+from typer.testing import CliRunner
 
+from factwalk.cli import app
 from factwalk.core.errors import BadInputError, NotFoundError, UnavailableError
 from factwalk.core.schema import Schema
 from factwalk.kb import database, tables
@@ -199,3 +202,19 @@ def test_a_database_that_cannot_be_used_is_named_without_its_password(postgres):
     with pytest.raises(UnavailableError, match="absent") as raised:
         KnowledgeBase(postgres.url("absent").replace("factwalk@", "factwalk:hunter2@"))
     assert "hunter2" not in str(raised.value)
+
+
+def test_the_commands_search_merge_undo_and_delete(tmp_path):
+    def run(*arguments):
+        done = CliRunner().invoke(app, ["kb", *arguments, "--db", str(tmp_path / "kb.db")], catch_exceptions=False)
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    with KnowledgeBase(tmp_path / "kb.db") as kb:
+        kb.put([extraction(name, [f"P:Ida {name}"]) for name in ("Quarrie", "Penhale")])
+    (judgement,) = run("merge", *(entity["id"] for entity in run("entities", "ida")))
+    (merged,) = run("entities")
+    assert len(run("entity", merged["id"])[0]["mentions"]) == 2
+    run("undo", judgement["id"])
+    assert len(run("entities")) == 2
+    run("delete", "Quarrie")
+    assert [entity["name"] for entity in run("entities")] == ["Ida Penhale"]

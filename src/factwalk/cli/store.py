@@ -8,12 +8,15 @@ from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
+from factwalk.cli import entities
 from factwalk.cli.extract import report
 from factwalk.cli.parameters import Database, ExtractorUrl, GrounderUrl, ParserUrl, Workers
 from factwalk.cli.terminal import say
 from factwalk.core.escaping import for_terminal
 
 kb = Typer(help="Maintain a knowledge base.", no_args_is_help=True)
+for command in (entities.entities, entities.entity, entities.merge, entities.split, entities.undo, entities.delete):
+    kb.command()(command)
 
 
 def export(

@@ -13,7 +13,7 @@ from factwalk.kb.ledger import read_summary
 from factwalk.kb.names import name_key
 from factwalk.kb.paging import cursor_for, key_in, key_of, page_of, scan
 from factwalk.kb.presentation import present
-from factwalk.kb.relation_queries import FACT_ORDER, selected
+from factwalk.kb.relation_queries import selected
 from factwalk.kb.tables import cluster_names, clusters, documents, entities, facts, signatures
 from factwalk.kb.transaction import Transaction
 from factwalk.kb.views import (
@@ -42,12 +42,12 @@ def list_entities(tx: Transaction, query: EntityQuery) -> Page[Cluster]:
     start = name_key(query.name) or "!"
     found = found.with_only_columns(*cluster_names.c, clusters.c.cluster.label("described"))
     found = found.select_from(cluster_names.join(clusters, clusters.c.id == cluster_names.c.cluster))
-    found = found.where(cluster_names.c.key >= start, cluster_names.c.key < start + "\U0010ffff")
+    found = found.where(cluster_names.c.key < start + "\U0010ffff")
 
     def is_first_match(row: Any) -> bool:
         return bool(row.key == min(k for k in search_keys(from_json(row.described)["names"]) if k.startswith(start)))
 
-    rows, cursor = page_of(tx, found, list(cluster_names.c), query, is_first_match)
+    rows, cursor = page_of(tx, found, list(cluster_names.c), query, is_first_match, [start, ""])
     return Page(items=[Cluster.model_validate_json(row.described) for row in rows], next=cursor)
 
 
@@ -80,9 +80,9 @@ def members_of(tx: Transaction, cluster: str, after: list[Any] | None, size: int
 
 def _touching(tx: Transaction, cluster: str, size: int) -> Iterator[Any]:
     """The facts with a cluster at either end, its own first."""
-    shown, _ = selected(tx, Selection())
+    shown = selected(tx, Selection())
     for end in (facts.c.subject, facts.c.object):
-        yield from scan(tx, shown.where(end == cluster), FACT_ORDER, None, size)
+        yield from shown.rows(tx, size, end == cluster)
 
 
 def neighbourhood(tx: Transaction, key: str, hops: int, limit: int) -> Neighbourhood:

@@ -56,11 +56,17 @@ def scan(tx: Transaction, query: Select[Any], order: Order, after: Sequence[Any]
 
 
 def page_of(
-    tx: Transaction, query: Select[Any], order: Order, paging: Paging, keep: Callable[[Any], bool] = bool
+    tx: Transaction,
+    query: Select[Any],
+    order: Order,
+    paging: Paging,
+    keep: Callable[[Any], bool] = bool,
+    start: list[Any] | None = None,
 ) -> tuple[list[Any], str | None]:
-    """One page of the rows that `keep` lets through, and the cursor of the next."""
+    """One page of the rows after `start` that `keep` lets through, and the cursor of the next."""
     rows: list[Any] = []
-    for row in filter(keep, scan(tx, query, order, key_in(paging.cursor, order), paging.limit + 1)):
+    after = max(key_in(paging.cursor, order) or [], start or [])
+    for row in filter(keep, scan(tx, query, order, after, paging.limit + 1)):
         if len(rows) == paging.limit:
             return rows, cursor_for(key_of(rows[-1], order))
         rows.append(row)

@@ -10,7 +10,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain, groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,9 +23,16 @@ LONGEST_NAME = 500
 LONGEST_DESCRIPTION = 1000
 """The start of a longer one is kept."""
 FIELDS = {
-    "id": "id", "name": "name", "label": "name", "title": "name", "alias": "aliases", "aliases": "aliases",
-    "type": "types", "types": "types", "description": "description",
-}  # fmt: skip
+    name: field
+    for field, names in {
+        "id": ("id", "@id", "identifier", "uri", "iri", "qid"),
+        "name": ("name", "label", "title"),
+        "aliases": ("aliases", "alias", "synonyms", "other names"),
+        "types": ("types", "type", "@type"),
+        "description": ("description", "descriptions"),
+    }.items()
+    for name in names
+}
 RDF_FIELDS = {
     "label": "name", "prefLabel": "name", "name": "name", "altLabel": "aliases", "alternateName": "aliases",
     "type": "types", "comment": "description", "description": "description", "definition": "description",
@@ -36,6 +43,7 @@ RDF_FIELDS = {
 Row = tuple[str, dict[str, Any]]
 """Where a row is, and its fields."""
 _SAMPLE_BYTES = 1 << 20
+_HEADER_WITHIN, _LONGEST_HEADER = 20, 100_000
 
 
 class RowError(Exception):
@@ -63,7 +71,7 @@ def refusal(path: Path, where: str, reason: str) -> BadInputError:
 
 
 def _entry(where: str, given: dict[str, Any]) -> Entry:
-    given = {name.strip().lower(): value for name, value in given.items()}
+    given = {_field_key(name): value for name, value in given.items()}
     fields = {field: given[name] for name, field in reversed(FIELDS.items()) if name in given}
     key, name, description = (_text(where, field, fields.get(field)) for field in ("id", "name", "description"))
     aliases, types = (_texts(where, field, fields.get(field)) for field in ("aliases", "types"))
@@ -73,6 +81,10 @@ def _entry(where: str, given: dict[str, Any]) -> Entry:
         raise RowError(where, f"an id, name or alias is longer than {LONGEST_NAME} characters")
     kind = next((own for own in ENTITY_TYPES if own in map(str.upper, types)), None) or type_of([*types, description])
     return Entry([key], name, aliases, kind, ", ".join([description[:LONGEST_DESCRIPTION], *types]), 1.0)
+
+
+def _field_key(name: str) -> str:
+    return name.strip().lower().replace("_", " ")
 
 
 def _text(where: str, field: str, value: Any) -> str:
@@ -115,19 +127,29 @@ def _json_lines(file: IO[bytes], _: str) -> Iterator[Row]:
 
 def _table(file: IO[bytes], _: str) -> Iterator[Row]:
     with _decoded(file) as lines:
-        first = next((line for line in lines if line.strip()), "")
-        rows = csv.reader(chain([first], lines), delimiter=max(",\t;", key=first.count), strict=True)
+        above, header, delimiter = _header(lines)
+        rows = csv.reader(lines, delimiter=delimiter, strict=True)
         try:
-            header = next(rows)
-            if missing := {"id", "name"} - {FIELDS.get(name.strip().lower()) for name in header}:
-                raise RowError("row 1", f"the header has no column `{min(missing)}`")
-            for number, cells in enumerate(rows, 2):
+            for number, cells in enumerate(rows, above + 1):
                 if any(map(str.strip, cells[len(header) :])):
                     raise RowError(f"row {number}", "it has more cells than the header; quote those that hold commas")
                 if any(map(str.strip, cells)):
                     yield f"row {number}", dict(zip(header, cells, strict=False))
         except csv.Error as error:
-            raise RowError(f"row {rows.line_num}", f"it is not CSV ({error})") from None
+            raise RowError(f"row {above + rows.line_num}", f"it is not CSV ({error})") from None
+
+
+def _header(lines: Iterator[str]) -> tuple[int, list[str], str]:
+    """The number, the cells and the separator of the first row that names an id and a name. A title may come first."""
+    missing = {"id", "name"}
+    for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
+        for delimiter in ",\t;|":
+            header = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter), [])
+            lacking = {"id", "name"} - {FIELDS.get(_field_key(name)) for name in header}
+            if not lacking:
+                return number, header, delimiter
+            missing = min(missing, lacking, key=len)
+    raise RowError("row 1", f"the header has no column `{min(missing)}`")
 
 
 def _rdf(file: IO[bytes], suffix: str) -> Iterator[Row]:

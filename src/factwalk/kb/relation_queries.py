@@ -1,8 +1,8 @@
 """Finds combined relations: by id, by filters, and by what has changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 from sqlalchemy import Select, func, select
@@ -13,7 +13,7 @@ from factwalk.kb.clusters import clusters_named
 from factwalk.kb.combination import BEST, GONE, RIVAL, read_combined
 from factwalk.kb.facts import relation_key, shown_as
 from factwalk.kb.names import name_key
-from factwalk.kb.paging import cursor_for, key_in, key_of, page_of, scan
+from factwalk.kb.paging import Order, cursor_for, key_in, key_of, page_of, scan
 from factwalk.kb.periods import covers
 from factwalk.kb.presentation import LISTED_STATEMENTS, STATEMENT_ORDER, absorbed_by, present
 from factwalk.kb.tables import facts, statements
@@ -25,15 +25,37 @@ FEED_ORDER = facts.c.version, facts.c.id
 MOST_RIVALS = 100
 
 
-def selected(tx: Transaction, selection: Selection) -> tuple[Select[Any], Callable[[Any], bool]]:
-    """The query for a selection's facts, and the test that its rows must still pass."""
+class Selected(NamedTuple):
+    """A selection's facts. A database seeks by one lower bound only, so `query` leaves that to the cursor."""
+
+    query: Select[Any]
+    order: Order
+    start: list[Any] | None
+    """The key that the first fact lies after."""
+    keep: Callable[[Any], bool]
+    """The test that a row must still pass."""
+
+    def rows(self, tx: Transaction, size: int, *conditions: Any) -> Iterator[Any]:
+        """Those that also meet the conditions, fetched `size` at a time."""
+        return filter(self.keep, scan(tx, self.query.where(*conditions), self.order, self.start, size))
+
+
+def selected(tx: Transaction, selection: Selection) -> Selected:
+    """How to find a selection's facts."""
+    kind, day = OPEN if selection.open else NAMED, selection.on and selection.on.isoformat()
+
+    def held_then(row: Any) -> bool:
+        return not day or not row.held or covers(from_json(row.held), day)
+
+    query = _filtered(tx, selection)
+    if selection.relation is None:
+        return Selected(query.where(facts.c.relation < kind[0] + "!"), FACT_ORDER, [kind, ""], held_then)
+    name = selection.relation.lower() if selection.open else selection.relation
+    return Selected(query.where(facts.c.relation == relation_key(kind + name)), [facts.c.id], None, held_then)
+
+
+def _filtered(tx: Transaction, selection: Selection) -> Select[Any]:
     query = select(facts).where(facts.c.standing.in_([BEST, RIVAL] if selection.all else [BEST]))
-    kind = OPEN if selection.open else NAMED
-    if selection.relation is not None:
-        name = selection.relation.lower() if selection.open else selection.relation
-        query = query.where(facts.c.relation == relation_key(kind + name))
-    else:
-        query = query.where(facts.c.relation > kind, facts.c.relation < kind[0] + "!")
     if selection.subject is not None:
         query = query.where(facts.c.subject.in_(clusters_named(tx, selection.subject)))
     if selection.object is not None:
@@ -46,8 +68,7 @@ def selected(tx: Transaction, selection: Selection) -> tuple[Select[Any], Callab
         query = query.where(facts.c.schema == keyed(selection.schema_name))
     if selection.min_confidence:
         query = query.where(facts.c.confidence >= selection.min_confidence)
-    day = selection.on and selection.on.isoformat()
-    return query, lambda row: not day or not row.held or covers(from_json(row.held), day)
+    return query
 
 
 def _in_use(tx: Transaction, objects: set[str]) -> list[str]:
@@ -64,8 +85,8 @@ def _supported_by(document: str) -> Select[Any]:
 
 def list_relations(tx: Transaction, query: RelationQuery) -> Page[CombinedRelation]:
     """A page of relations. Asked for one document's, each shows that document's evidence."""
-    found, keep = selected(tx, query)
-    rows, cursor = page_of(tx, found, FACT_ORDER, query, keep)
+    found = selected(tx, query)
+    rows, cursor = page_of(tx, found.query, found.order, query, found.keep, found.start)
     own = None if query.document is None else tx.rows(statements.c.document, [keyed(query.document)])
     return Page(items=present(tx, rows, LISTED_STATEMENTS, own), next=cursor)
 

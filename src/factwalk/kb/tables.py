@@ -120,6 +120,7 @@ _index(signatures, "offers", "id", sparse=True)
 _index(signatures, "asks", "id", sparse=True)
 _index(signatures, "cluster", "id")
 clusters = Table("clusters", metadata, _id(), _required("type"), _required("cluster", Text))  # Cluster
+_index(clusters, "type", "id")
 cluster_names = Table("cluster_names", metadata, _id("key"), _id("cluster"), sqlite_with_rowid=False)
 facts = Table(
     "facts",

@@ -9,9 +9,8 @@ from typing import Any
 from pydantic_core import to_json
 
 from factwalk.core.escaping import for_spreadsheet
-from factwalk.kb.paging import scan
 from factwalk.kb.presentation import present
-from factwalk.kb.relation_queries import FACT_ORDER, selected
+from factwalk.kb.relation_queries import selected
 from factwalk.kb.transaction import Transaction
 from factwalk.kb.views import CombinedRelation, Selection
 
@@ -23,8 +22,7 @@ _ENDS = ("subject_id", "subject", "subject_type", "relation", "object_id", "obje
 
 def batches(tx: Transaction, selection: Selection, statements: int | None) -> Iterator[list[CombinedRelation]]:
     """The selected relations, each with the evidence of so many statements, or of all."""
-    query, keep = selected(tx, selection)
-    found = filter(keep, scan(tx, query, FACT_ORDER, None, BATCH))
+    found = selected(tx, selection).rows(tx, BATCH)
     while batch := list(islice(found, BATCH)):
         yield present(tx, batch, statements)
 

@@ -34,7 +34,7 @@ TYPES = {"PERSON": "PER", "ORGANIZATION": "ORG", "GPE": "GPE", "FACILITY": "FAC"
 MOST_FILLERS = 10
 LONGEST_SPAN = 150
 _PREDICATES = {"name": "mention", "nominal": "nominal_mention"}
-_PLAIN_ID = re.compile(r"[\w.-]+", re.ASCII)
+_PLAIN_ID = re.compile(r'[^\s\x00-\x1f:,;#"]+')
 
 Mention = tuple[int, int, str]
 
@@ -66,7 +66,7 @@ def _lines(lines: Iterator[Sequence[str]]) -> bytes:
 class _Writer:
     def __init__(self, tx: Transaction, selection: Selection) -> None:
         self.tx, self.vocabulary = tx, vocabulary_of(SCHEMA)
-        self.query, self.keep = selected(tx, selection)
+        self.selected = selected(tx, selection)
         self.typed: dict[str, Any] = {}
         self.named_in = lru_cache(maxsize=1000)(self._named_in)
         self.slots = lru_cache(maxsize=10_000)(self._slots)
@@ -117,7 +117,7 @@ class _Writer:
 
     def _slots(self, cluster: str) -> dict[str, list[Filler]]:
         """The best fillers of each slot (OpenKN 4.5)."""
-        rows = list(filter(self.keep, self.tx.execute(self.query.where(facts.c.subject == cluster))))
+        rows = list(self.selected.rows(self.tx, BATCH, facts.c.subject == cluster))
         found: dict[str, dict[str, Filler]] = defaultdict(dict)
         for relation in sorted(present(self.tx, rows), key=lambda r: (bool(r.qualifiers.former), -r.confidence, r.id)):
             slot = self._slot_of(relation)

@@ -120,6 +120,7 @@ def upgrade() -> None:
         sa.Column("type", KEY, nullable=False),
         sa.Column("cluster", sa.Text, nullable=False),
     )
+    _index("clusters", "type", "id")
     op.create_table(
         "cluster_names",
         sa.Column("key", KEY, primary_key=True),
