@@ -18,6 +18,11 @@ from lab.training.passages import Fact, Passage, Region, Span, join_tokens, occu
 
 HELD_OUT = frozenset({"P59", "P105", "P135", "P840", "P915", "P921", "P1435", "P1877", "P2094", "P3450"})
 """Wikidata properties that no training example states, kept to measure what a new relation gets."""
+HELD_OUT_NAMES = re.compile(
+    r"~.*(constellation|taxon rank|movement$|narrative|set in|setting|film(ing|ed) (location|in)|subject|topic"
+    r"|heritage|after a work|(weight|competition) class|season of)"
+)
+"""The same properties, as model labels and Rel2Text may call them."""
 PER_RELATION, LONGEST = 130, 190
 """A set with one label a sentence teaches little for what it costs, so only its shorter sentences are used."""
 

@@ -12,7 +12,7 @@ from factwalk.core.document import Document
 from factwalk.core.parse import Mention, Parse, Sentence
 from factwalk.core.trained import trained_relations
 from factwalk.grounder.learned.synonyms import plain, synonyms
-from lab.training.corpora import READERS
+from lab.training.corpora import HELD_OUT_NAMES, READERS
 from lab.training.passages import EVERY, Fact, Passage, Region, Span
 
 LEAST_OVERLAP = 0.4
@@ -61,7 +61,8 @@ def load_samples(data: Path, work: Path, source: str) -> list[Sample]:
             parses |= zip(texts, _parser().parse([Document(text=text) for text in texts]), strict=True)
         work.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(parses))
-    return [sample for passage in passages for sample in align(source, passage, parses[passage.text])]
+    samples = (sample for passage in passages for sample in align(source, passage, parses[passage.text]))
+    return [s for s in samples if not any(HELD_OUT_NAMES.match(label.fact.relation) for label in s.labels)]
 
 
 def align(source: str, passage: Passage, parse: Parse) -> Iterator[Sample]:

@@ -73,6 +73,8 @@ def _no_one(syntax: Syntax, word: int) -> Iterator[Mark]:
     noun = word if syntax.deps[word].startswith("nsubj") else syntax.heads[word]
     if syntax.deps[word] not in ("det", "preconj", "nsubj", "nsubjpass") or syntax.lemmas[noun] in ("doubt", "longer"):
         return
+    if syntax.lemma(word + 1) == "." or syntax.lemma(word + 1).isdigit():  # "a No. 1 hit"
+        return
     argument = syntax.deps[noun] in ("nsubj", "nsubjpass", "dobj", "attr")
     yield over_predicate(syntax, noun, "denied")
     if argument:
