@@ -8,6 +8,7 @@ from factwalk.core.candidates import Candidates
 from factwalk.core.parse import Mention, Sentence
 from factwalk.extractor import walk
 from factwalk.extractor.phrases import find_phrases
+from factwalk.extractor.respectively import CUE, crossed
 from factwalk.extractor.stack import Pairs, Stack, in_stacks
 from factwalk.extractor.syntax import SUBJECTS, VERBAL
 from factwalk.extractor.walk import Mask, Reals
@@ -74,6 +75,9 @@ def _allowed(stack: Stack) -> Mask:
     nested_name = stack.names[..., None] & stack.names[:, None] & (inside | inside.mT)
     has_entity = stack.entities[..., None] | stack.entities[:, None]
     possible: Mask = np.triu(((shared == 0) | nested_name) & has_entity & stack.real[:, None], 1)
+    for row, sentence in enumerate(stack.sentences):
+        for first, second in crossed(sentence) if CUE in sentence.lemmas else ():
+            possible[row, first, second] = False
     return possible & (~stack.same_entity | _aliases(stack, possible))
 
 

@@ -1,0 +1,131 @@
+"""The default method from text to facts, with the shipped model. The sentences are model-written."""
+
+import random
+import shutil
+
+import pytest
+
+from factwalk.core.document import Document
+from factwalk.core.errors import UnavailableError
+from factwalk.core.schema import Schema
+from factwalk.grounder.learned.encoder import SHIPPED
+from factwalk.grounder.learned.grounding import LearnedGrounder
+
+BIOGRAPHY = "Runa Eklund is a Swedish chemist. She was born in Malmö on 2 June 1964 and works for Veldt Labs."
+
+
+def stated(result):
+    found = (relation for relation in result.relations if not relation.inferred)
+    return {(r.subject.name, r.relation, r.object.value or r.object.name): r for r in found}
+
+
+@pytest.mark.parametrize(
+    ("schema", "born", "employer"),
+    [
+        ("dbpedia", "dbo:birthPlace", "dbo:employer"),
+        ("wikidata", "wdt:P19", "wdt:P108"),
+        ("tac-kbp", "per:city_of_birth", "per:employee_or_member_of"),
+    ],
+)
+def test_one_model_names_facts_in_each_schema_across_sentences(factwalk, schema, born, employer):
+    facts = stated(factwalk.extract(BIOGRAPHY, schema=schema))
+    assert {("Runa Eklund", born, "Malmö"), ("Runa Eklund", employer, "Veldt Labs")} <= facts.keys()
+
+
+@pytest.mark.parametrize(
+    ("place", "slot"), [("Denver", "city"), ("Colorado", "stateorprovince"), ("Canada", "country")]
+)
+def test_tac_tells_kinds_of_place_apart(factwalk, place, slot):
+    facts = stated(factwalk.extract(f"Omar Tell was born in {place}.", schema="tac-kbp"))
+    assert list(facts) == [("Omar Tell", f"per:{slot}_of_birth", place)]
+
+
+def test_a_fact_shows_who_voted(factwalk):
+    (fact,) = stated(factwalk.extract("Omar Tell was born in Denver.")).values()
+    assert {"encoder", "pattern"} <= set(fact.evidence[0].methods)
+
+
+@pytest.mark.parametrize(
+    ("text", "modality"),
+    [
+        ("Omar Tell never worked for Veldt Labs.", "denied"),
+        ("Does Omar Tell work for Veldt Labs?", "questioned"),
+        ("Omar Tell might work for Veldt Labs.", "supposed"),
+        ("Omar Tell will work for Veldt Labs.", "planned"),
+    ],
+)
+def test_what_is_not_asserted_comes_back_only_on_request(factwalk, text, modality):
+    result = factwalk.extract(text, unasserted=True)
+    assert result.relations == result.open_relations == []
+    assert {relation.modality for relation in result.unasserted} == {modality}
+
+
+def test_a_reported_fact_has_its_speaker(factwalk):
+    facts = stated(factwalk.extract("Ines Roca said that Omar Tell lives in Denver."))
+    assert facts["Omar Tell", "dbo:residence", "Denver"].qualifiers.said_by == "Ines Roca"
+
+
+def test_a_former_chief_is_not_the_present_one(factwalk):
+    facts = stated(factwalk.extract("Ines Roca is the CEO of Veldt Labs. Omar Tell is a former CEO of Veldt Labs."))
+    former = {name: facts["Veldt Labs", "dbo:ceo", name].qualifiers.former for name in ("Ines Roca", "Omar Tell")}
+    assert former == {"Ines Roca": None, "Omar Tell": True}
+
+
+def test_respectively_pairs_each_item_with_its_own(factwalk):
+    facts = stated(factwalk.extract("Ines Roca and Omar Tell were born in Lund and Denver, respectively."))
+    assert facts.keys() == {("Ines Roca", "dbo:birthPlace", "Lund"), ("Omar Tell", "dbo:birthPlace", "Denver")}
+
+
+def test_names_that_only_share_a_sentence_give_nothing(factwalk):
+    result = factwalk.extract("Photographs: Ines Roca, Omar Tell, Runa Eklund.")
+    assert result.relations == result.open_relations == []
+
+
+def test_what_the_schema_cannot_name_stays_open(factwalk):
+    schema = Schema(name="births", relations=["birth date"])
+    result = factwalk.extract("Veldt Labs acquired Norra Foods.", schema=schema)
+    assert result.relations == []
+    assert [(r.subject.name, r.relation, r.object.name) for r in result.open_relations] == [
+        ("Veldt Labs", "acquired", "Norra Foods")
+    ]
+
+
+@pytest.mark.parametrize("text", ["Veldt Labs bought Norra Foods.", "Norra Foods was bought by Veldt Labs."])
+def test_a_description_says_which_way_a_custom_relation_points(factwalk, text):
+    relations = [{"name": "taken over by", "description": "The object company bought the subject company."}]
+    facts = stated(factwalk.extract(text, schema=Schema(name="deals", relations=relations)))
+    assert list(facts) == [("Norra Foods", "taken over by", "Veldt Labs")]
+
+
+def test_types_rule_out_the_impossible(factwalk):
+    def found(types):
+        schema = Schema(name="s", relations=[{"name": "born", "same_as": ["birth_place", "birth_date"], **types}])
+        return {fact[2] for fact in stated(factwalk.extract("Omar Tell was born in Denver in 1950.", schema=schema))}
+
+    assert found({}) == {"Denver", "1950"}
+    assert found({"object": "DATE"}) == {"1950"}
+
+
+def test_a_documents_facts_do_not_depend_on_its_batch(factwalk):
+    texts = [BIOGRAPHY, "Veldt Labs, founded in 1990 by Ines Roca, is based in Lund.", "Omar Tell married Ines Roca."]
+    documents = [Document(id=str(n), text=text) for n, text in enumerate([*texts, " ".join(texts), "", "Hello."])]
+    alone = {document.id: factwalk.extract(document) for document in documents}
+    for seed in range(3):
+        some = random.Random(seed).sample(documents, 4)
+        assert list(factwalk.stream(some)) == [alone[document.id] for document in some]
+
+
+def test_a_higher_threshold_keeps_only_surer_facts(factwalk):
+    everything = stated(factwalk.extract(BIOGRAPHY, min_confidence=0.05))
+    middle = sorted(fact.confidence for fact in everything.values())[len(everything) // 2]
+    kept = stated(factwalk.extract(BIOGRAPHY, min_confidence=middle - 0.0005))
+    assert kept.keys() == {key for key, fact in everything.items() if fact.confidence >= middle} != everything.keys()
+
+
+def test_a_setting_names_another_model_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("FACTWALK_MODEL", str(tmp_path))
+    with pytest.raises(UnavailableError, match=r"has no encoder\.onnx"):
+        LearnedGrounder()
+    shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "votes.json").write_text('{"encoder": 7, "bias": 0, "mistyped": 0, "votes": {}, "relations": {}}')
+    assert LearnedGrounder().weights.encoder == 7
