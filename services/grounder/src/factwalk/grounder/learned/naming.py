@@ -63,9 +63,10 @@ def _fits(sentence: Sentence, claim: Claim, name: Name) -> bool:
 
 
 def leave_open(sentence: Sentence, candidates: Candidates, reading: Reading) -> Iterator[Finding]:
-    """The pairs that some fact ties and that have a phrase, read in the phrase's direction."""
+    """The pairs that some fact ties and whose phrase is more than a preposition, read in the phrase's direction."""
     related = reading.logits[:, RELATED].reshape(2, -1).mean(0)
-    for pair in ((related > UNRELATED) & candidates.phrase.any(1)).nonzero()[0].tolist():
+    telling = candidates.phrase[:, [pos != "ADP" for pos in sentence.pos]].any(1)
+    for pair in ((related > UNRELATED) & telling).nonzero()[0].tolist():
         first, second = candidates.pairs[pair].tolist()
         subject, object_ = sentence.mentions[first], sentence.mentions[second]
         if can_be_subject(subject) and subject.entity != object_.entity:
