@@ -70,7 +70,7 @@ def head(name, person, confidence=0.9, **qualifiers):
 
 @pytest.mark.parametrize(
     ("day", "expected"),
-    [("1989-01-01", ""), ("1995-06-01", "Ann"), ("2003-06-01", "Bo"), ("2007-01-01", "Ann"), ("2030-01-01", "Cy")],
+    [("1989-01-01", ""), ("1995", "Ann"), ("2003-06-01", "Bo"), ("2007-01-01", "Ann"), ("2030-01-01", "Cy")],
 )
 def test_values_of_different_times_do_not_compete(kb, day, expected):
     kb.put(

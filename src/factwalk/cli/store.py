@@ -1,7 +1,6 @@
 """`factwalk export` and `factwalk kb ...`: the commands on a knowledge base."""
 
 import codecs
-import datetime
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -28,14 +27,17 @@ def export(
     object_: Annotated[str | None, Option("--object", help="An entity's id or name, or a literal's value.")] = None,
     document: Annotated[str | None, Option(help="Only what this document supports.")] = None,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Leave out facts below this.")] = 0,
-    on: Annotated[datetime.datetime | None, Option(formats=["%Y-%m-%d"], help="Only what held then.")] = None,
+    on: Annotated[str | None, Option(help="Only what held on this day, or in this month or year.")] = None,
     all_: Annotated[bool, Option("--all", help="Also the losing values of single-valued relations.")] = False,
     open_: Annotated[bool, Option("--open", help="Open relations in place of the schemas' relations.")] = False,
 ) -> None:
     """Write a knowledge base to standard output."""
+    from factwalk.kb import dates
     from factwalk.kb.store import KnowledgeBase
     from factwalk.kb.views import Selection
 
+    if on is not None and not dates.parts(on):
+        raise BadParameter("write a date as 2020-06-30, 2020-06 or 2020.", param_hint="--on")
     if format_ == "neo4j" and sys.stdout.isatty():
         raise BadParameter("neo4j is a zip file: send it to one, with > graph.zip.")
     selection = Selection(
@@ -45,7 +47,7 @@ def export(
         document=document,
         schema_name=schema,
         min_confidence=min_confidence,
-        on=on.date() if on else None,
+        on=on,
         all=all_,
         open=open_,
     )

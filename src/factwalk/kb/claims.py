@@ -100,7 +100,7 @@ def form_of(
         single = "object"
     value = subject if single == "object" else object_
     path: Sequence[int | str] = dates.parts(value.value) if value.type == "DATE" else ()
-    if single and value.type == "GPE" and value.id in places:
+    if single and value.type == "GPE" and value.id and value.id in places:
         path = path_of(places[value.id])
     # Both names of an alias soon stand for one cluster, which would leave nothing of the relation.
     literal = [object_.name, "TEXT", None] if meaning == "alias" else _literal(object_)

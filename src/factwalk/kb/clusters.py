@@ -45,7 +45,7 @@ def _describe(key: str, members: Sequence[Sequence[Any]]) -> dict[str, Any]:
     """A `Cluster`'s fields. Its name is the one that most documents use, though never a short one beside a full."""
     names: dict[str, int] = defaultdict(int)
     types: dict[str, int] = defaultdict(int)
-    aliases, links = set(), set()
+    aliases, links = set[str](), set[str]()
     for stored, count in members:
         signature = read_signature(stored)
         names[signature.name] += weight_of(count)
@@ -63,7 +63,7 @@ def _describe(key: str, members: Sequence[Sequence[Any]]) -> dict[str, Any]:
 
 def search_keys(names: Iterable[str]) -> set[str]:
     """Each name from each of its words on, so that a search for the start of any word is one range of the index."""
-    keys = set()
+    keys: set[str] = set()
     for name in names:
         words = name_key(name).split()
         keys.update(

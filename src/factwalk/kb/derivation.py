@@ -64,11 +64,12 @@ def _premises(tx: Writing, vias: Collection[str]) -> dict[tuple[str, str | None]
 
 
 def _conclusions(via: str, group: Sequence[Premise], types: dict[str, str]) -> Iterator[Conclusion]:
-    arriving, leaving = defaultdict(list), defaultdict(list)
+    arriving: dict[str, list[Step]] = defaultdict(list)
+    leaving: dict[str, list[Step]] = defaultdict(list)
     for fact, own in group:
         literal = own.form.literal
-        subject = Argument(id=fact.subject, name="", type=types[fact.subject or ""])  # type: ignore[arg-type]
-        object_ = as_argument(literal) if literal else Argument(id=fact.object, name="", type=types[fact.object or ""])  # type: ignore[arg-type]
+        subject = Argument(id=fact.subject, name="", type=types[fact.subject or ""])
+        object_ = as_argument(literal) if literal else Argument(id=fact.object, name="", type=types[fact.object or ""])
         qualifiers = Qualifiers(**own.qualifiers) if own.qualifiers else UNQUALIFIED
         for meaning, step in Step(subject, object_, fact.id, fact.confidence, qualifiers).readings(
             own.form.premise or ""

@@ -139,7 +139,9 @@ def _alone(key: str, ends: tuple[str, str], own: Combined, support: int) -> Fact
     if (form.single or form.path) and standing not in (VOID, REJECTED):
         scope = (form.single, ends[form.single == "object"]) if form.single else (ends[0], form.path[0])
         slot = content_id("s", form.schema, form.relation, *scope)
-    vias = (ends[0], None if form.literal else ends[1]) if form.premise and own.stated else (None, None)
+    vias: tuple[str | None, str | None] = (
+        (ends[0], None if form.literal else ends[1]) if form.premise and own.stated else (None, None)
+    )
     confidence, held = confidence_of(own.sources.values(), own), dump(own.periods) if own.periods else ""
     names = keyed(form.schema), relation_key(form.relation)
     return Fact(key, *names, *ends, slot, *vias, standing, None, confidence, support, dump(own), held)
@@ -154,7 +156,7 @@ def _settled(slotted: Sequence[Fact], fresh: dict[str, Combined]) -> dict[str, F
     slots = defaultdict(list)
     for fact in slotted:
         slots[fact.slot].append(fact)
-    settled = {}
+    settled: dict[str, Fact] = {}
     for rows in slots.values():
         if len(rows) > 1 or rows[0].id not in fresh:
             contenders = [_contender(row, fresh.get(row.id) or read_combined(row.combined)) for row in rows]

@@ -91,7 +91,8 @@ class _Reasoner:
         self.named = [entity for entity in result.entities if entity.id in where]
         self.by_place: dict[Place | None, list[Entity]] = defaultdict(list)
         for entity in sorted(self.named, key=lambda entity: entity.value is not None):
-            self.by_place[where[entity.id].place].append(entity)
+            if self.is_thorough or entity.value is None:  # "In Norway" reads better than "in Norwegian".
+                self.by_place[where[entity.id].place].append(entity)
         self.keys: set[tuple[str | None, ...]] = set()
         self.steps: dict[str, dict[str | None, list[Step]]] = defaultdict(lambda: defaultdict(list))
         self.meant: set[tuple[str | None, str]] = set()

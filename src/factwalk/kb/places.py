@@ -11,7 +11,7 @@ from factwalk.core.result import Entity
 from factwalk.gazetteer import Place
 from factwalk.kb import known_entities
 
-SURE = 0.8
+SURE, SUREST = 0.8, 0.99
 UNLISTED = 4000
 """The weight, in inhabitants, of all the places of a name that the gazetteer lacks."""
 LARGE = 100_000
@@ -58,7 +58,7 @@ def locate(entities: Sequence[Entity], text: str) -> dict[str, Whereabouts]:
     return found
 
 
-def known(place: Place, confidence: float = 1.0) -> Whereabouts:
+def known(place: Place, confidence: float = SUREST) -> Whereabouts:
     """A place of the gazetteer, with what contains it."""
     return Whereabouts(place, _containers(place), confidence)
 
@@ -145,4 +145,4 @@ def _weigh(candidates: Sequence[Place], weights: list[float], unlisted: float) -
             shares[city] += shares.pop(state)
     best = max(shares, key=shares.__getitem__)
     confidence = shares[best] / (sum(shares.values()) + unlisted)
-    return known(best, confidence) if confidence >= SURE else None
+    return known(best, min(confidence, SUREST)) if confidence >= SURE else None

@@ -51,7 +51,7 @@ def present(
     return [
         CombinedRelation(
             id=row.id,
-            schema_name=own.form.schema,
+            schema=own.form.schema,
             subject=ends[row.subject],
             relation=own.form.relation[2:],
             object=as_argument(own.form.literal) if own.form.literal else ends[row.object],

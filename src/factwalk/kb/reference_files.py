@@ -109,7 +109,7 @@ def _decoded(file: IO[bytes]) -> IO[str]:
     whole_lines = sample[: sample.rfind(b"\n") + 1] if len(sample) == _SAMPLE_BYTES and b"\0" not in sample else sample
     best = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     encoding = best.encoding if best and best.encoding != "utf_8" else "utf-8-sig"
-    return io.TextIOWrapper(file, encoding, "surrogateescape", newline="")  # type: ignore[type-var]
+    return io.TextIOWrapper(file, encoding, "surrogateescape", newline="")
 
 
 def _json_lines(file: IO[bytes], _: str) -> Iterator[Row]:

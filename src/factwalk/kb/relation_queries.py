@@ -42,7 +42,7 @@ class Selected(NamedTuple):
 
 def selected(tx: Transaction, selection: Selection) -> Selected:
     """How to find a selection's facts."""
-    kind, day = OPEN if selection.open else NAMED, selection.on and selection.on.isoformat()
+    kind, day = OPEN if selection.open else NAMED, selection.on
 
     def held_then(row: Any) -> bool:
         return not day or not row.held or covers(from_json(row.held), day)

@@ -67,11 +67,12 @@ class KnowledgeBase:
         with self.database.reading() as tx:
             return ledger.stored_parse(tx, document)
 
-    def documents(self, paging: Paging = _FIRST_PAGE) -> Page[views.DocumentSummary]:
-        """A page of the stored documents, by id."""
+    def documents(self, paging: Paging = _FIRST_PAGE, ids: Sequence[str] = ()) -> Page[views.DocumentSummary]:
+        """A page of the stored documents, or of those with some ids, by id."""
         columns = tables.documents.c
+        query = select(columns.id, columns.summary).where(*[columns.id.in_([*map(keyed, ids)])] if ids else ())
         with self.database.reading() as tx:
-            rows, cursor = page_of(tx, select(columns.id, columns.summary), [columns.id], paging)
+            rows, cursor = page_of(tx, query, [columns.id], paging)
         return Page(items=[ledger.read_summary(row.summary) for row in rows], next=cursor)
 
     def outdated(self, model: str) -> Iterator[tuple[Document, Task]]:

@@ -59,19 +59,22 @@ class Traits:
         alive = self._alive(written) if is_person and end is None else ()
         return start, end, origin, sorted(fields_of(roles)) if is_person else [], telling, self._bond(), alive
 
+    def _entities(self, *meanings: str) -> Iterator[Entity]:
+        return (self.others[end.id] for end in self.ends(*meanings) if end.id)
+
     def _year(self, *meanings: str) -> int | None:
         return next((dates.year(end.value) for end in self.ends(*meanings)), None)
 
     def _origin(self) -> list[str]:
         """A company moves between towns, so only its country counts."""
-        places = [self.others[end.id] for end in self.ends(*ORIGINS.get(self.entity.type, ())) if end.id in self.others]
+        places = list(self._entities(*ORIGINS.get(self.entity.type, ())))
         if self.entity.type == "ORGANIZATION":
             return next((path_of(place)[:1] for place in places if place.place or place.within), [])
         return max(map(path_of, places), key=len, default=path_of(self.entity)[:-1])
 
     def _bond(self) -> int | None:
-        for end in self.ends(*BONDS.get(self.entity.type, ())):
-            if end.id in self.others and any(mention.kind == "name" for mention in self.others[end.id].mentions):
+        for end in self._entities(*BONDS.get(self.entity.type, ())):
+            if any(mention.kind == "name" for mention in end.mentions):
                 return zlib.crc32(split_name(end.name, end.type == "PERSON")[0].encode()) % BOND_MARKS
         return None
 

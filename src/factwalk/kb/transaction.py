@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy import (
     JSON,
+    URL,
     Column,
     Connection,
     Dialect,
@@ -91,13 +92,15 @@ class Transaction:
         dialect = self.connection.dialect
         key = dialect.name, build, *arguments
         if key not in _COMPILED:
-            _COMPILED[key] = str(build(dialect.name, *arguments).compile(dialect=_positional(type(dialect))))
+            _COMPILED[key] = str(build(dialect.name, *arguments).compile(dialect=_positional(dialect.name)))
         return _COMPILED[key]
 
 
 @cache
-def _positional(dialect: Any) -> Dialect:
-    positional: Dialect = dialect(paramstyle="qmark" if dialect.name == "sqlite" else "format")
+def _positional(dialect: str) -> Dialect:
+    backend, style = ("sqlite", "qmark") if dialect == "sqlite" else ("postgresql+psycopg", "format")
+    driver: Any = URL.create(backend).get_dialect()
+    positional: Dialect = driver(paramstyle=style)
     return positional
 
 
@@ -126,7 +129,7 @@ def _select_first(dialect: str, key: Column[Any], limit: int, order: Columns) ->
     if dialect != "sqlite":
         lateral = each.lateral()
         return select(lateral).select_from(keys.join(lateral, true()))
-    rowids = each.with_only_columns(literal_column("rowid")).select_from(inner)
+    rowids: Any = each.with_only_columns(literal_column("rowid")).select_from(inner)
     return select(key.table).select_from(keys.join(key.table, literal_column(f"{key.table.name}.rowid").in_(rowids)))
 
 

@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
 from factwalk.core.document import Document
 from factwalk.core.errors import FactwalkError
@@ -11,6 +11,7 @@ from factwalk.core.kinds import EntityType
 from factwalk.core.parse import Parse
 from factwalk.core.result import Absent, Argument, EntityMention, Evidence, Inference, Qualifiers, Result
 from factwalk.core.stages import Task
+from factwalk.kb import dates
 
 Item = TypeVar("Item")
 ExportFormat = Literal["jsonl", "csv", "turtle", "neo4j", "tac"]
@@ -25,6 +26,12 @@ EXPORT_FILES: dict[ExportFormat, tuple[str, str]] = {
 """Each export's media type and file name."""
 
 _BY_ALIAS = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+
+def _iso_date(given: object) -> str:
+    if not dates.parts(str(given)):
+        raise ValueError("write a date as 2020-06-30, 2020-06 or 2020")
+    return str(given)
 
 
 class StoreError(FactwalkError):
@@ -64,7 +71,9 @@ class Selection(BaseModel):
     document: str | None = Field(default=None, description="Only what this document supports.")
     schema_name: str | None = Field(default=None, validation_alias="schema")
     min_confidence: float = Field(default=0.0, ge=0, le=1)
-    on: datetime.date | None = Field(default=None, description="Only what held on this date.")
+    on: Annotated[str, BeforeValidator(_iso_date)] | None = Field(
+        default=None, description="Only what held on this day, or at some time in this month or year."
+    )
     all: bool = Field(default=False, description="Also the losing values of single-valued relations.")
     open: bool = Field(default=False, description="Open relations in place of the schemas' relations.")
 

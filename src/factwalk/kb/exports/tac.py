@@ -96,7 +96,7 @@ class _Writer:
         """By cluster, a document's names and nominals, for the clusters that it has a name for."""
         rows = self.tx.rows(entities.c.document, [document], entities.c.signature, entities.c.mentions)
         placed = dict(self.tx.rows(signatures.c.id, {row[0] for row in rows}, signatures.c.id, signatures.c.cluster))
-        found = defaultdict(set)
+        found: dict[str, set[Any]] = defaultdict(set)
         for signature, mentions in rows:
             usable = (m for m in from_json(mentions) if m[2] in _PREDICATES and m[1] - m[0] <= LONGEST_SPAN)
             found[placed[signature]].update(map(tuple, usable))
