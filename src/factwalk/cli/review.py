@@ -1,6 +1,7 @@
 """Asks a round's questions at the terminal."""
 
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 from rich.console import Console
@@ -18,7 +19,7 @@ KEYS = {"y": "yes", "n": "no", "s": "skip", "u": "undo", "q": "quit"}
 
 
 def review(teacher: Teacher, file: Path, name: str, pairs: list[KnownPair]) -> int:
-    """Round after round, until the user quits or nothing is left. Each answer is saved at once. Returns their number."""
+    """Round after round, until the user quits or nothing is left. Saves each answer at once, and counts them."""
     console, bare = Console(stderr=True, highlight=False), RelationType(name=name)
     waiting: list[Question] = []
     answered: list[Question] = []
@@ -57,10 +58,12 @@ def _answer(question: Question, accepted: bool | None) -> Answer:
 def _show(console: Console, question: Question, name: str, number: int) -> None:
     about = f"the pattern {question.pattern} ({question.matches} matches)" if question.pattern else "this"
     console.print(Text(for_terminal(f"\n{number}. Does {about} say “{name}”?"), "bold"))
-    for text, subject, object_ in map(parse_example, question.examples):
-        ends = [for_terminal(text[slice(*end)]) for end in (subject, object_)]
-        console.print(Text.assemble("   ", for_terminal(text)))
-        console.print(Text.assemble("   ", (ends[0], "bold cyan"), "  →  ", (ends[1], "bold magenta")))
+    for example in map(parse_example, question.examples):
+        ends = {example.subject: "bold cyan", example.object: "bold magenta"}
+        pieces = pairwise(sorted({0, *example.subject, *example.object, len(example.text)}))
+        styled = {piece: (for_terminal(example.text[slice(*piece)]), ends.get(piece, "")) for piece in pieces}
+        console.print(Text.assemble("   ", *styled.values()))
+        console.print(Text.assemble("     ", styled[example.subject], " → ", styled[example.object]))
 
 
 def _key(console: Console) -> str:

@@ -81,8 +81,8 @@ def choose(
     size: int,
 ) -> list[Question]:
     """A round: sentences that name a known pair, then patterns, then other sentences. No sentence comes twice."""
-    passed = {parse_example(key).text for key in skipped if "](" in key}
-    open_ = [each for each in candidates if not passed or parse_example(each.example).text not in passed]
+    passed = {id(each.pair.seen) for each in candidates if each.example in skipped}
+    open_ = [each for each in candidates if id(each.pair.seen) not in passed]
     known = _one_a_sentence([each for each in open_ if pairs and _is_known(each, pairs)])
     best = _one_a_sentence(open_)
     if len(relation.examples) > FEW:

@@ -40,7 +40,7 @@ class Tutor:
         read = self._reader.sentences(sentences, described)
         accepted, rejected = self._reader.examples(relation.examples), self._reader.examples(relation.counterexamples)
         candidates = candidates_of(relation, self._lesson(relation) if any(accepted) else None, read)
-        questions = choose(relation, candidates, [pair for pair in rejected if pair], pairs, skipped, size)
+        questions = choose(relation, candidates, [pair for pair in rejected if pair], pairs, set(skipped), size)
         lost = [example for example, pair in zip(relation.examples, accepted, strict=True) if not pair]
         notices = [f"Its ends are not both names, terms, dates or numbers, so this teaches little: {e}" for e in lost]
         return Round(relation=relation, questions=questions, notices=notices)

@@ -1,17 +1,26 @@
 """Stored documents. An id may hold slashes, as a path or an address does."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-from factwalk.gateway.dependencies import PageWanted, Store
-from factwalk.kb.views import DocumentSummary, Page, StoredDocument
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from factwalk.gateway.dependencies import Store
+from factwalk.kb.views import DocumentSummary, Page, Paging, StoredDocument
 
 router = APIRouter(tags=["documents"])
 
 
+class DocumentQuery(Paging):
+    """A page of documents."""
+
+    id: list[str] = Field(default=[], max_length=1000, description="Only these. Give it once for each.")
+
+
 @router.get("/documents")
-def list_documents(paging: PageWanted, store: Store) -> Page[DocumentSummary]:
+def list_documents(query: Annotated[DocumentQuery, Query()], store: Store) -> Page[DocumentSummary]:
     """The stored documents, without their texts."""
-    return store.documents(paging)
+    return store.documents(query, query.id)
 
 
 @router.get("/documents/{id:path}")

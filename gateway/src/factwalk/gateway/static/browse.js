@@ -3,7 +3,7 @@
 import { at, call, download, get, schemaNames } from "./api.js";
 import { address, busy, confidenceSlider, empty, h, paged, put, query, select } from "./dom.js";
 import { factRow, learnLabels, typeTag } from "./facts.js";
-import { titleOf } from "./reader.js";
+import { titleOf } from "./titles.js";
 
 const LIMIT = 50;
 const TABS = { facts: "Facts", entities: "Entities", documents: "Documents", verdicts: "Verdicts" };
@@ -34,7 +34,7 @@ function frame(current, tools, list, name = "") {
     h("a", { href: address(view), "aria-current": view === current && "page" }, label),
   );
   const about = { type: "search", placeholder: "Search for a name", "aria-label": "Search for a name" };
-  const words = h("input", { ...about, value: name, autofocus: current === "entities" });
+  const words = h("input", { ...about, value: name, "data-focus": current === "entities" });
   const onsubmit = (event) => (event.preventDefault(), (location.hash = address("entities", { name: words.value.trim() })));
   const heading = h(".heading", null, h("h1", null, "Knowledge base"), h("span.spacer"), h("form.search", { onsubmit }, words));
   return h(".page", null, heading, h("nav.tabs.wide", { "aria-label": "Lists" }, tabs), tools && h(".tools", null, tools), list);

@@ -5,7 +5,7 @@ import { factsPage } from "./browse.js";
 import { address, count, h, paged } from "./dom.js";
 import { factRow, learnLabels, typeTag } from "./facts.js";
 import { drawGraph } from "./graph.js";
-import { titleOf } from "./reader.js";
+import { titlesOf } from "./titles.js";
 
 const EDGES = 36;
 const SITES = [
@@ -19,12 +19,14 @@ function linkTag(link) {
   return pattern ? h("a.tag", { href: site + link.match(pattern)[1], rel: "noreferrer" }, link) : h("span.tag", null, link);
 }
 
-function mentionsPage({ mentions, next }) {
-  return { items: [...Map.groupBy(mentions, (mention) => mention.document)], next };
+async function mentionsPage({ mentions, next }) {
+  const byDocument = Map.groupBy(mentions, (mention) => mention.document);
+  const title = await titlesOf([...byDocument.keys()]);
+  return { items: [...byDocument].map(([id, own]) => [id, title(id), own]), next };
 }
 
-function mentionRow([id, mentions]) {
-  const link = h("a", { href: address("document", { id }) }, titleOf({ id, metadata: {} }));
+function mentionRow([id, title, mentions]) {
+  const link = h("a", { href: address("document", { id }) }, title);
   return h("li.fact", null, h("span.triple", null, link), h("span.quiet", null, count(mentions.length, "mention")));
 }
 

@@ -4,6 +4,7 @@ import { call, schemaNames } from "./api.js";
 import { address, busy, h, query, select } from "./dom.js";
 import { showUnstored } from "./reader.js";
 import { codePoints, slice } from "./text.js";
+import { opening } from "./titles.js";
 
 const SAMPLE = `Inês Carvalho was born in Porto on 14 March 1961. She studied at the University of Edinburgh, and \
 married Tomas Lindqvist in 1989.
@@ -15,9 +16,10 @@ Norvik Group. Its chief executive, Daniel Okafor, lives in Bath. Okafor never wo
 const draft = { text: "", schema: "dbpedia", store: true };
 
 async function extractText() {
-  const [result] = (await call("POST", "extract", draft)).documents;
+  const title = opening(draft.text);
+  const [result] = (await call("POST", "extract", { ...draft, metadata: { title } })).documents;
   if (draft.store) location.hash = address("document", { id: result.id, schema: result.schema });
-  else showUnstored([{ title: "Pasted text", text: draft.text, result }]);
+  else showUnstored([{ title, text: draft.text, result }]);
 }
 
 /** A result carries its text only if that was converted. Where a file does not fit its offsets, the evidence serves. */
@@ -56,7 +58,7 @@ export async function extractView({ schema }) {
     "aria-label": "Text",
     placeholder: "Paste English text here, or drop files: text, PDF, Word, HTML, CSV or JSON Lines.",
     required: true,
-    autofocus: true,
+    "data-focus": true,
     oninput: () => (draft.text = text.value),
     onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit(),
   });

@@ -15,14 +15,17 @@ function elementsOf({ entities, relations }, colour) {
     nodes.set(key, { id: key, label: shortened(name), colour: colour(`--${type}`), isEntity: Boolean(id), isCentre: id === entities[0].id });
     return key;
   }
-  for (const fact of relations) {
+  for (const fact of relations.toSorted((a, b) => Boolean(a.inferred) - Boolean(b.inferred))) {
     const [source, target] = [node(fact.subject), node(fact.object, fact.object.id ?? `${fact.subject.id} ${fact.object.name}`)];
     const key = [source, target].sort().join();
-    if (edges.has(key)) edges.get(key).more += 1;
-    else edges.set(key, { id: fact.id, source, target, name: relationLabel(fact.relation), more: 0, inferred: Boolean(fact.inferred) });
+    if (!edges.has(key)) edges.set(key, { id: fact.id, source, target, names: new Set(), inferred: Boolean(fact.inferred) });
+    if (source === edges.get(key).source) edges.get(key).names.add(relationLabel(fact.relation));
   }
-  for (const edge of edges.values()) edge.label = shortened(edge.name) + (edge.more ? ` +${edge.more}` : "");
-  return [...nodes.values(), ...edges.values()].map((data) => ({ data }));
+  const labelled = [...edges.values()].map(({ names: [first, ...others], ...edge }) => ({
+    ...edge,
+    label: shortened(first) + (others.length ? ` +${others.length}` : ""),
+  }));
+  return [...nodes.values(), ...labelled].map((data) => ({ data }));
 }
 
 function styleOf(colour) {
@@ -34,6 +37,7 @@ function styleOf(colour) {
     node: { ...text, ...backed, ...name, "text-max-width": 120, width: 20, height: 20, "background-color": "data(colour)" },
     "node[?isEntity]": { "text-events": "yes" },
     "node[!isEntity]": { shape: "round-rectangle", width: 11, height: 11, color: colour("--quiet") },
+    "node.upper": { "text-valign": "top", "text-margin-y": -5 },
     "node[?isCentre]": { width: 34, height: 34, "font-weight": 600, "font-size": 15 },
     edge: { ...text, ...backed, ...line, "font-size": 11, color: colour("--quiet"), "text-rotation": "autorotate" },
     "edge[source]": { "curve-style": "straight", "target-arrow-shape": "triangle", "text-events": "yes" },
@@ -74,6 +78,7 @@ export async function drawGraph(container, neighbourhood, signal) {
   const graph = cytoscape({ ...options, minZoom: 0.3, maxZoom: 1.3, boxSelectionEnabled: false });
   const stretch = Math.min(1.4, Math.max(0.8, container.clientWidth / container.clientHeight));
   graph.layout({ name: "preset", positions: ringPositions(graph, stretch), padding: 24 }).run();
+  graph.nodes().forEach((node) => void node.toggleClass("upper", node.position("y") < 0));
   graph.on("tap", "node[?isEntity]", ({ target }) => (location.hash = address("entity", { id: target.id() })));
   graph.on("tap", "edge", ({ target }) => (location.hash = address("relation", { id: target.id() })));
   graph.on("mouseover mouseout", "node[?isEntity], edge", ({ type }) => container.classList.toggle("pointing", type === "mouseover"));

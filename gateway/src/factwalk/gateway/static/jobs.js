@@ -2,7 +2,9 @@
 
 import { at, call, get } from "./api.js";
 import { address, busy, count, empty, h, paged, put, report } from "./dom.js";
-import { titleOf } from "./reader.js";
+import { titlesOf } from "./titles.js";
+
+const LIMIT = 50;
 
 const isActive = (job) => ["queued", "running"].includes(job.status);
 
@@ -32,41 +34,47 @@ function jobRow(job, signal, onend = () => {}) {
   return h("li.job", null, h(".heading", null, link, when, h("span.spacer"), figures, status, cancel), bar);
 }
 
+/** The server lists the oldest first. */
+async function newestFirst(cursor) {
+  const { items, next } = await get("jobs", { cursor, limit: 1000 });
+  return [...(next ? await newestFirst(next) : []), ...items.reverse()];
+}
+
 export async function jobsView(_, signal) {
-  const jobs = [];
-  let cursor = null;
-  do {
-    const page = await get("jobs", { cursor, limit: 1000 });
-    jobs.push(...page.items);
-    cursor = page.next;
-  } while (cursor);
+  const jobs = await newestFirst();
   const start = h("a.button.primary", { href: "#/" }, "Choose files");
   const list = await paged(
-    (end) => ({ items: jobs.slice(Math.max(0, (end ?? jobs.length) - 20), end ?? jobs.length).reverse(), next: Math.max(0, (end ?? jobs.length) - 20) }),
+    () => ({ items: jobs.splice(0, LIMIT), next: jobs.length }),
     (job) => jobRow(job, signal),
     empty("No jobs yet", "Files that you drop are read in the background. You can leave the page meanwhile.", start),
   );
   return h(".page", null, h(".heading", null, h("h1", null, "Jobs")), list);
 }
 
-function outcomeRow({ position, id, status, error, result }, schema) {
-  const name = id ? titleOf({ id, metadata: {} }) : `Document ${position}`;
-  const link = status === "done" && !result ? h("a", { href: address("document", { id, schema }) }, name) : name;
-  const tag = h(error ? "span.tag.rejected" : "span.tag", null, status);
-  return h("li.fact", null, h("span.triple", null, error ? error.detail : link), tag);
+function outcomeRow({ id, title, error, result }, schema) {
+  const link = result ? title : h("a", { href: address("document", { id, schema }) }, title);
+  return h("li.fact", null, h("span.triple", null, error?.detail ?? link), error && h("span.tag.rejected", null, "failed"));
 }
 
+function outcomeList(job, status) {
+  async function load(cursor) {
+    const { documents, next } = await get(at("jobs", job.id), { status, cursor, limit: LIMIT });
+    const title = await titlesOf(documents.map(({ id }) => id));
+    return { items: documents.map((outcome) => ({ ...outcome, title: title(outcome.id) })), next };
+  }
+  return paged(load, (outcome) => outcomeRow(outcome, job.schema));
+}
+
+/** With `open`, a job of one document leads straight on to that document. */
 export async function jobView({ id, open }, signal) {
   const job = await get(at("jobs", id), { limit: 1 });
   const outcomes = h("div");
-  const listOf = (status) =>
-    paged(
-      (cursor) => get(at("jobs", id), { status, cursor, limit: 50 }).then(({ documents, next }) => ({ items: documents, next })),
-      (outcome) => outcomeRow(outcome, job.schema),
-    );
   async function finish({ total, done, documents }) {
-    if (open && total === 1 && done === 1) return location.replace(address("document", { id: documents[0].id, schema: job.schema }));
-    const [failed, read] = await Promise.all([listOf("failed"), listOf("done")]);
+    if (open && total === 1 && done === 1) {
+      if (!signal.aborted) location.replace(address("document", { id: documents[0].id, schema: job.schema }));
+      return;
+    }
+    const [failed, read] = await Promise.all([outcomeList(job, "failed"), outcomeList(job, "done")]);
     put(outcomes, failed && [h("h2", null, "Not read"), failed], read && [h("h2", null, "Read"), read]);
   }
   const browse = h("a.button", { href: address("facts", { schema: job.schema }) }, "Browse the facts");

@@ -45,7 +45,7 @@ async function show() {
   put(main, shown).ariaBusy = null;
   document.title = [main.querySelector("h1")?.textContent, "factwalk"].filter(Boolean).join(" · ");
   scrollTo(0, 0);
-  (main.querySelector("[autofocus]") ?? (isFirst ? null : main))?.focus({ preventScroll: true });
+  (main.querySelector("[data-focus]") ?? (isFirst ? null : main))?.focus({ preventScroll: true });
   shown.dispatchEvent(new Event("shown"));
 }
 

@@ -4,6 +4,7 @@ import { at, call, get, schemaNames } from "./api.js";
 import { address, confidenceSlider, count, empty, h, put, select, shortcuts } from "./dom.js";
 import { confidence, learnLabels, triple, typeTag, VERDICT_KEYS, verdictButtons } from "./facts.js";
 import { DocumentText } from "./text.js";
+import { titleOf } from "./titles.js";
 import { grounds, inference } from "./why.js";
 
 const USUAL = 0.5;
@@ -15,11 +16,6 @@ let unstored = [];
 export function showUnstored(documents) {
   unstored = documents;
   location.hash = address("result");
-}
-
-export function titleOf({ id, metadata }) {
-  const named = [metadata.title, metadata.file].find((name) => typeof name === "string");
-  return named ?? (/^d_[0-9a-f]{24}$/.test(id) ? `Text ${id.slice(2, 8)}` : id);
 }
 
 const preview = async ({ id, text, date }, options) =>

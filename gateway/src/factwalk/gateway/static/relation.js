@@ -3,7 +3,7 @@
 import { at, get } from "./api.js";
 import { address, count, h, paged, put, shortcuts } from "./dom.js";
 import { confidence, factRow, learnLabels, triple, VERDICT_KEYS, verdictButtons } from "./facts.js";
-import { titleOf } from "./reader.js";
+import { titleOf } from "./titles.js";
 import { quotation } from "./text.js";
 import { grounds, inference } from "./why.js";
 

@@ -50,7 +50,7 @@ function readExamples(rows) {
 
 function definition(schemas) {
   const input = (attributes) => h("input", { maxlength: 200, required: true, ...attributes });
-  const name = input({ placeholder: "treats", autofocus: true });
+  const name = input({ placeholder: "treats", "data-focus": true });
   const schema = input({ value: schemas[0]?.name ?? "my-relations", list: "schemas" });
   const description = input({ placeholder: "The subject drug is used against the object illness.", maxlength: 2000, required: false });
   const [subject, object] = [select(typeOptions(TYPES)), select(typeOptions([...TYPES, "DATE", "NUMBER"]))];

@@ -6,13 +6,17 @@ const GAP = 16;
 const RISE = 17;
 const ruler = document.createElement("canvas").getContext("2d");
 
-function centres(words) {
+/** A word also leaves room for the label of an arc from its neighbour. */
+function centres({ words, heads, labels }) {
   ruler.font = `600 14px ${getComputedStyle(document.body).fontFamily}`;
   let right = 0;
-  const boxes = words.map((word) => {
+  let before = -Infinity;
+  const hangsOn = (word, head) => (heads[word] === head && labels[word] !== "punct" ? 6 * labels[word].length + 20 : 0);
+  const boxes = words.map((word, index) => {
     const width = Math.max(ruler.measureText(word).width, /\w/.test(word) ? 26 : 0);
-    right += width + GAP;
-    return { x: right - (width + GAP) / 2, width };
+    const x = Math.max(right + (width + GAP) / 2, before + hangsOn(index, index - 1), before + hangsOn(index - 1, index));
+    [before, right] = [x, x + (width + GAP) / 2];
+    return { x, width };
   });
   return [boxes, right];
 }
@@ -71,7 +75,7 @@ function drawEnd(role, [first, stop], boxes, floor) {
 
 /** Fills a scrolling box that is already on the page, and scrolls to the first end. */
 export function drawTree(box, explanation) {
-  const [boxes, width] = centres(explanation.words);
+  const [boxes, width] = centres(explanation);
   const arcs = arcsOf(explanation);
   const floor = RISE * Math.max(1, ...arcs.map((arc) => arc.level)) + 10;
   const weighted = explanation.words.filter((_, index) => explanation.weights[index] >= 0.5).join(", ");

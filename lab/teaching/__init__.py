@@ -1,0 +1,1 @@
+"""Measures teaching: what answers gain, and what a round costs."""
