@@ -35,9 +35,25 @@ function frame(current, tools, list, name = "") {
   );
   const about = { type: "search", placeholder: "Search for a name", "aria-label": "Search for a name" };
   const words = h("input", { ...about, value: name, "data-focus": current === "entities" });
-  const onsubmit = (event) => (event.preventDefault(), (location.hash = address("entities", { name: words.value.trim() })));
-  const heading = h(".heading", null, h("h1", null, "Knowledge base"), h("span.spacer"), h("form.search", { onsubmit }, words));
-  return h(".page", null, heading, h("nav.tabs.wide", { "aria-label": "Lists" }, tabs), tools && h(".tools", null, tools), list);
+  const onsubmit = (event) => (
+    event.preventDefault(),
+    (location.hash = address("entities", { name: words.value.trim() }))
+  );
+  const heading = h(
+    ".heading",
+    null,
+    h("h1", null, "Knowledge base"),
+    h("span.spacer"),
+    h("form.search", { onsubmit }, words),
+  );
+  return h(
+    ".page",
+    null,
+    heading,
+    h("nav.tabs.wide", { "aria-label": "Lists" }, tabs),
+    tools && h(".tools", null, tools),
+    list,
+  );
 }
 
 /** A list that is drawn again when its filters change. The address follows, so that Back returns to the same list. */
@@ -56,7 +72,11 @@ async function filtered(view, filters, draw) {
 }
 
 function exporter(filters) {
-  const format = select(Object.entries(EXPORTS).map(([name, [label]]) => [name, label]), "csv", { "aria-label": "Format" });
+  const format = select(
+    Object.entries(EXPORTS).map(([name, [label]]) => [name, label]),
+    "csv",
+    { "aria-label": "Format" },
+  );
   const save = () => download(`export${query({ ...filters, format: format.value })}`, EXPORTS[format.value][1]);
   const button = h("button", { onclick: () => busy(button, save) }, "Export");
   return h(".joined", null, format, button);
@@ -77,7 +97,12 @@ export async function factsView({ schema, relation, min_confidence }) {
   const setting = (name) => (event) => change({ [name]: event.target.value.trim() });
   const tools = [
     select([["", "All schemas"], ...names], schema, { "aria-label": "Schema", onchange: setting("schema") }),
-    h("input", { placeholder: "Relation, such as dbo:spouse", "aria-label": "Relation", value: relation, onchange: setting("relation") }),
+    h("input", {
+      placeholder: "Relation, such as dbo:spouse",
+      "aria-label": "Relation",
+      value: relation,
+      onchange: setting("relation"),
+    }),
     confidenceSlider(Number(min_confidence) || 0.05, (least) => change({ min_confidence: least })),
     h("span.spacer"),
     exporter(filters),
@@ -97,7 +122,10 @@ export async function entitiesView({ name, type }) {
     (await paged((cursor) => get("entities", { ...filters, cursor, limit: LIMIT }), entityRow)) ??
     nothingLikeThat("No entity has that name", "Search for the start of a name, or of any word in it.");
   const [list, change] = await filtered("entities", filters, draw);
-  const types = select(typeOptions(TYPES), type, { "aria-label": "Type", onchange: () => change({ type: types.value }) });
+  const types = select(typeOptions(TYPES), type, {
+    "aria-label": "Type",
+    onchange: () => change({ type: types.value }),
+  });
   const page = frame("entities", types, list, name);
   page.querySelector("[type=search]").addEventListener("input", (event) => change({ name: event.target.value.trim() }));
   return page;
@@ -109,7 +137,11 @@ export function documentRow(summary) {
 }
 
 export async function documentsView() {
-  return frame("documents", null, await paged((cursor) => get("documents", { cursor, limit: LIMIT }), documentRow, nothingYet()));
+  return frame(
+    "documents",
+    null,
+    await paged((cursor) => get("documents", { cursor, limit: LIMIT }), documentRow, nothingYet()),
+  );
 }
 
 async function verdictRow({ id, verdict, relation }) {
@@ -123,6 +155,13 @@ async function verdictRow({ id, verdict, relation }) {
 }
 
 export async function verdictsView() {
-  const nothing = empty("No verdicts yet", "Open any fact to confirm or reject it. A rejected one stays out of queries and exports.");
-  return frame("verdicts", null, await paged((cursor) => get("verdicts", { cursor, limit: LIMIT }), verdictRow, nothing));
+  const nothing = empty(
+    "No verdicts yet",
+    "Open any fact to confirm or reject it. A rejected one stays out of queries and exports.",
+  );
+  return frame(
+    "verdicts",
+    null,
+    await paged((cursor) => get("verdicts", { cursor, limit: LIMIT }), verdictRow, nothing),
+  );
 }

@@ -70,7 +70,11 @@ export const field = (label, control, hint) => h("label.field", null, label, con
 
 export function select(options, chosen, attributes) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
-  return h("select", attributes, pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  return h(
+    "select",
+    attributes,
+    pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 }
 
 export const empty = (title, text, action) => h(".empty", null, h("h2", null, title), h("p", null, text), action);

@@ -16,7 +16,9 @@ const SITES = [
 /** Only ids of a known shape become links. A reference knowledge base's own may be any text. */
 function linkTag(link) {
   const [pattern, site] = SITES.find(([pattern]) => pattern.test(link)) ?? [];
-  return pattern ? h("a.tag", { href: site + link.match(pattern)[1], rel: "noreferrer" }, link) : h("span.tag", null, link);
+  return pattern
+    ? h("a.tag", { href: site + link.match(pattern)[1], rel: "noreferrer" }, link)
+    : h("span.tag", null, link);
 }
 
 async function mentionsPage({ mentions, next }) {
@@ -32,7 +34,10 @@ function mentionRow([id, title, mentions]) {
 
 export async function entityView({ id }, signal) {
   const path = at("entities", id);
-  const [entity, around] = await Promise.all([get(path, { limit: 20 }), get(`${path}/neighbourhood`, { hops: 2, limit: EDGES })]);
+  const [entity, around] = await Promise.all([
+    get(path, { limit: 20 }),
+    get(`${path}/neighbourhood`, { hops: 2, limit: EDGES }),
+  ]);
   await learnLabels(around.relations);
   const factsAs = (end) => paged((cursor) => factsPage({ [end]: entity.id }, cursor), factRow);
   const [own, others, mentions] = await Promise.all([

@@ -26,10 +26,13 @@ async function extractText() {
 function textOf(result, content) {
   const evidence = [...result.relations, ...result.open_relations].flatMap((fact) => fact.evidence);
   const points = codePoints(result.text ?? content);
-  if (points.length && evidence.every((each) => slice(points, each.start, each.end) === each.text)) return slice(points);
+  if (points.length && evidence.every((each) => slice(points, each.start, each.end) === each.text))
+    return slice(points);
   const sparse = [];
   for (const each of evidence) Array.from(each.text).forEach((point, index) => (sparse[each.start + index] = point));
-  return Array.from(sparse, (point) => point ?? "\u200b").join("").replace(/\u200b(?!\u200b)/g, "\n");
+  return Array.from(sparse, (point) => point ?? "\u200b")
+    .join("")
+    .replace(/\u200b(?!\u200b)/g, "\n");
 }
 
 async function extractFiles(files) {
@@ -46,7 +49,9 @@ async function extractFiles(files) {
   if (!documents.length) throw new Error("These files hold no documents.");
   const content = documents.length === 1 ? await files[0].text() : "";
   const title = (result, index) => (documents.length === files.length ? files[index].name : result.id);
-  showUnstored(documents.map((result, index) => ({ title: title(result, index), text: textOf(result, content), result })));
+  showUnstored(
+    documents.map((result, index) => ({ title: title(result, index), text: textOf(result, content), result })),
+  );
 }
 
 export async function extractView({ schema }) {
@@ -83,13 +88,25 @@ export async function extractView({ schema }) {
     submit,
   );
   const form = h("form.card.composer", handlers, text, picker, controls);
-  const sample = h("button.link", { onclick: () => ((draft.text = text.value = SAMPLE), text.focus()) }, "Try a sample");
+  const sample = h(
+    "button.link",
+    { onclick: () => ((draft.text = text.value = SAMPLE), text.focus()) },
+    "Try a sample",
+  );
   return h(
     ".page.narrow",
     null,
     h("h1.welcome", null, "Find the facts in a text"),
     h("p.lead", null, "Each one comes with its evidence, its confidence and the reasons behind it."),
     form,
-    h("p.quiet.centred", null, "Nothing to hand? ", sample, ". Missing a relation? ", h("a", { href: "#/teach" }, "Teach it"), "."),
+    h(
+      "p.quiet.centred",
+      null,
+      "Nothing to hand? ",
+      sample,
+      ". Missing a relation? ",
+      h("a", { href: "#/teach" }, "Teach it"),
+      ".",
+    ),
   );
 }

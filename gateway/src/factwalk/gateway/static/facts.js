@@ -13,7 +13,8 @@ export async function learnLabels(facts) {
 
 export const relationLabel = (name) => labels.get(name) ?? name.replace(/^dbo:/, "");
 
-export const typeTag = (type) => h("span.tag.typed", { "data-type": type }, type === "GPE" ? "place" : type.toLowerCase());
+export const typeTag = (type) =>
+  h("span.tag.typed", { "data-type": type }, type === "GPE" ? "place" : type.toLowerCase());
 
 function end(argument, linked) {
   const attributes = { "data-type": argument.type, title: argument.value, dir: "auto" };
@@ -60,7 +61,12 @@ export function verdictButtons(fact, onchange) {
     await onchange();
   }
   const button = (value, label, key) =>
-    h(`button.${value}`, { value, "aria-keyshortcuts": key, onclick: () => busy(group, () => give(value)) }, label, hint(key));
+    h(
+      `button.${value}`,
+      { value, "aria-keyshortcuts": key, onclick: () => busy(group, () => give(value)) },
+      label,
+      hint(key),
+    );
   function press() {
     for (const each of group.children) each.ariaPressed = String(each.value === fact.verdict);
   }

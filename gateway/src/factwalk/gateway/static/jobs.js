@@ -15,7 +15,11 @@ function jobRow(job, signal, onend = () => {}) {
   const cancel = h("button", { onclick: () => busy(cancel, stop) }, "Cancel");
   function draw(now) {
     Object.assign(bar, { max: now.total || 1, value: now.done + now.failed });
-    put(figures, `${now.done.toLocaleString("en")} done`, now.failed > 0 && `, ${now.failed.toLocaleString("en")} failed`);
+    put(
+      figures,
+      `${now.done.toLocaleString("en")} done`,
+      now.failed > 0 && `, ${now.failed.toLocaleString("en")} failed`,
+    );
     put(status, now.status).classList.toggle("confirmed", now.status === "done");
     cancel.hidden = !isActive(now);
   }
@@ -30,7 +34,11 @@ function jobRow(job, signal, onend = () => {}) {
   draw(job);
   follow(job).catch(report);
   const link = h("a", { href: address("job", { id: job.id }) }, `${count(job.total, "document")} in ${job.schema}`);
-  const when = h("span.quiet", null, new Date(job.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }));
+  const when = h(
+    "span.quiet",
+    null,
+    new Date(job.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
+  );
   return h("li.job", null, h(".heading", null, link, when, h("span.spacer"), figures, status, cancel), bar);
 }
 
@@ -53,7 +61,12 @@ export async function jobsView(_, signal) {
 
 function outcomeRow({ id, title, error, result }, schema) {
   const link = result ? title : h("a", { href: address("document", { id, schema }) }, title);
-  return h("li.fact", null, h("span.triple", null, error?.detail ?? link), error && h("span.tag.rejected", null, "failed"));
+  return h(
+    "li.fact",
+    null,
+    h("span.triple", null, error?.detail ?? link),
+    error && h("span.tag.rejected", null, "failed"),
+  );
 }
 
 function outcomeList(job, status) {

@@ -35,7 +35,8 @@ async function show() {
   const { signal } = (leaving = new AbortController());
   const [name, parameters] = location.hash.slice(2).split("?");
   const [area, view] = VIEWS.get(name) ?? VIEWS.get("");
-  for (const link of document.querySelectorAll("[data-area]")) link.ariaCurrent = link.dataset.area === area ? "page" : null;
+  for (const link of document.querySelectorAll("[data-area]"))
+    link.ariaCurrent = link.dataset.area === area ? "page" : null;
   main.ariaBusy = "true";
   const shown = await view(Object.fromEntries(new URLSearchParams(parameters)), signal).catch((error) =>
     h(".page", null, empty("This cannot be shown", error.message, h("a.button", { href: "#/" }, "Back to the start"))),

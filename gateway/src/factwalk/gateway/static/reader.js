@@ -29,20 +29,38 @@ export async function resultView({ number = 0, schema }, signal) {
   const onchange = (event) => (location.hash = address("result", { number: event.target.value }));
   const others = unstored.map(({ title }, index) => [String(index), title]);
   const chooser = others.length > 1 && select(others, number, { "aria-label": "Document", onchange });
-  return new Reader(source, result, false).view((schema) => address("result", { number, schema }), signal, null, chooser);
+  return new Reader(source, result, false).view(
+    (schema) => address("result", { number, schema }),
+    signal,
+    null,
+    chooser,
+  );
 }
 
 /** In a schema that it is not stored in, a document is extracted only to be shown. */
 export async function documentView({ id, schema, fact }, signal) {
   const stored = await get(at("documents", id));
   const kept = schema ? stored.results.find((result) => result.schema === schema) : stored.results[0];
-  const reader = new Reader({ ...stored, title: titleOf(stored) }, kept ?? (await preview(stored, { schema })), Boolean(kept));
+  const reader = new Reader(
+    { ...stored, title: titleOf(stored) },
+    kept ?? (await preview(stored, { schema })),
+    Boolean(kept),
+  );
   return reader.view((schema) => address("document", { id, schema }), signal, fact);
 }
 
 class Reader {
   constructor(source, result, isStored) {
-    Object.assign(this, { source, result, isStored, least: USUAL, rows: ROWS, isOpen: false, chosen: null, entity: null });
+    Object.assign(this, {
+      source,
+      result,
+      isStored,
+      least: USUAL,
+      rows: ROWS,
+      isOpen: false,
+      chosen: null,
+      entity: null,
+    });
     this.weaker = null;
     this.text = new DocumentText(source.text, result.entities);
     this.tabs = h(".tabs");
@@ -70,13 +88,25 @@ class Reader {
       h("section.card.pane", null, h(".pane-head", null, types.map(typeTag)), this.text.element),
       h("section.card.pane", { "aria-label": "Facts" }, h(".pane-head", null, this.tabs), this.list),
     ];
-    shortcuts(signal, { ...VERDICT_KEYS, j: () => this.step(1), k: () => this.step(-1), escape: () => this.choose(null) });
+    shortcuts(signal, {
+      ...VERDICT_KEYS,
+      j: () => this.step(1),
+      k: () => this.step(-1),
+      escape: () => this.choose(null),
+    });
     this.list.addEventListener("keydown", (event) => this.arrow(event));
     const first = [...result.relations, ...result.open_relations].find((fact) => fact.id === wanted);
     this.isOpen = result.open_relations.includes(first);
     this.draw();
     const notices = result.notices.map((notice) => h("p.notice", null, notice));
-    return h(".reader", { onshown: () => first && this.choose(first) }, heading, notices, h(".panes", null, panes), this.why);
+    return h(
+      ".reader",
+      { onshown: () => first && this.choose(first) },
+      heading,
+      notices,
+      h(".panes", null, panes),
+      this.why,
+    );
   }
 
   async readVerdicts() {
@@ -124,7 +154,10 @@ class Reader {
     if (!this.shown.includes(this.chosen)) this.choose(null);
     const more = h("button.more", { onclick: () => ((this.rows += ROWS), this.draw()) }, "Show more");
     const rows = this.shown.slice(0, this.rows).map((fact) => this.row(fact));
-    const nothing = empty("Nothing found", "Try a lower confidence or another schema, or teach the relation that you need.");
+    const nothing = empty(
+      "Nothing found",
+      "Try a lower confidence or another schema, or teach the relation that you need.",
+    );
     put(this.list, rows.length ? h("ul.rows", null, rows) : nothing, this.shown.length > this.rows && more);
   }
 
@@ -168,15 +201,30 @@ class Reader {
   whyHeading(fact, sentence) {
     const isKept = this.isStored && !fact.isWeak;
     const total = fact.inferred ? 0 : fact.evidence.length;
-    const next = h("button", { onclick: () => this.choose(fact, (sentence + 1) % total) }, `Sentence ${sentence + 1} of ${total}`);
+    const next = h(
+      "button",
+      { onclick: () => this.choose(fact, (sentence + 1) % total) },
+      `Sentence ${sentence + 1} of ${total}`,
+    );
     const judged = async () => (await this.readVerdicts(), this.draw());
     const close = h("button.plain", { "aria-label": "Close", onclick: () => this.choose(null) }, "×");
     const title = h("h2", null, triple({ ...fact, verdict: null }, isKept));
-    return h(".heading", null, title, h("span.spacer"), total > 1 && next, isKept && verdictButtons(fact, judged), close);
+    return h(
+      ".heading",
+      null,
+      title,
+      h("span.spacer"),
+      total > 1 && next,
+      isKept && verdictButtons(fact, judged),
+      close,
+    );
   }
 
   reasons(fact, sentence) {
     if (!fact.inferred) return grounds(fact.evidence[sentence], this.isStored);
-    return inference(fact.inferred.rule, this.premisesOf(fact).map((premise) => this.row(premise)));
+    return inference(
+      fact.inferred.rule,
+      this.premisesOf(fact).map((premise) => this.row(premise)),
+    );
   }
 }

@@ -14,7 +14,14 @@ function source(evidence, schema, isOpen) {
   const link = h("a", { href }, titleOf({ id: evidence.document, metadata: evidence.metadata }));
   const ontoggle = () => tree.children.length === 1 && tree.append(grounds(evidence, true));
   const tree = h("details", { ontoggle, open: isOpen }, h("summary", null, "Tree and votes"));
-  const heading = h(".heading", null, link, h("span.quiet", null, evidence.date), h("span.spacer"), confidence(evidence.confidence));
+  const heading = h(
+    ".heading",
+    null,
+    link,
+    h("span.quiet", null, evidence.date),
+    h("span.spacer"),
+    confidence(evidence.confidence),
+  );
   return h("li.source", null, heading, quotation(evidence), tree);
 }
 
@@ -26,8 +33,16 @@ export async function relationView({ id }, signal) {
   const [title, standing, rivals] = [h("h1"), h(".details"), h("div")];
   function draw(now) {
     put(title, triple(now, true));
-    put(standing, confidence(now.confidence), h("code", null, now.relation), h("span.quiet", null, `in the schema ${now.schema}`));
-    put(rivals, now.rivals.length > 0 && [h("h2", null, "Other values"), h("ul.rows.card", null, now.rivals.map(factRow))]);
+    put(
+      standing,
+      confidence(now.confidence),
+      h("code", null, now.relation),
+      h("span.quiet", null, `in the schema ${now.schema}`),
+    );
+    put(
+      rivals,
+      now.rivals.length > 0 && [h("h2", null, "Other values"), h("ul.rows.card", null, now.rivals.map(factRow))],
+    );
   }
   draw(fact);
   shortcuts(signal, VERDICT_KEYS);
@@ -39,7 +54,13 @@ export async function relationView({ id }, signal) {
   return h(
     ".page",
     null,
-    h(".heading", null, title, h("span.spacer"), verdictButtons(fact, async () => draw(await read(id)))),
+    h(
+      ".heading",
+      null,
+      title,
+      h("span.spacer"),
+      verdictButtons(fact, async () => draw(await read(id))),
+    ),
     standing,
     fact.inferred && h(".card.padded", null, inference(fact.inferred.rule, premises.map(factRow))),
     sources && [h("h2", null, count(fact.support, "source")), sources],

@@ -46,13 +46,22 @@ class Review {
   }
 
   view(signal) {
-    const commands = { y: () => this.answer(true), n: () => this.answer(false), s: () => this.answer(null), u: () => this.undo() };
+    const commands = {
+      y: () => this.answer(true),
+      n: () => this.answer(false),
+      s: () => this.answer(null),
+      u: () => this.undo(),
+    };
     const once = Object.entries(commands).map(([key, command]) => [key, (event) => event.repeat || command()]);
     shortcuts(signal, Object.fromEntries(once));
-    const button = (kind, label, key) => h(`button${kind}`, { onclick: commands[key], "aria-keyshortcuts": key }, label, hint(key));
+    const button = (kind, label, key) =>
+      h(`button${kind}`, { onclick: commands[key], "aria-keyshortcuts": key }, label, hint(key));
     const answers = [button(".confirmed", "Yes", "y"), button(".rejected", "No", "n"), button("", "Skip", "s")];
     this.buttons = h(".controls.answers", null, answers, h("span.spacer"), button("", "Undo", "u"));
-    const save = async () => (await this.saving, download(`${at("schemas", this.schema)}?format=yaml`, `${this.schema}.yaml`));
+    const save = async () => (
+      await this.saving,
+      download(`${at("schemas", this.schema)}?format=yaml`, `${this.schema}.yaml`)
+    );
     const apply = h("button.primary", { onclick: () => busy(apply, () => this.apply()) }, "Apply to stored documents");
     const title = [h("h1", { dir: "auto" }, this.relation.name), h("span.quiet", null, `in ${this.schema}`)];
     this.drawLearned();
@@ -63,7 +72,12 @@ class Review {
       h("p.quiet", null, this.relation.description),
       this.outcome,
       this.notices,
-      h(".columns.review", null, h("section.card.padded.asking", null, this.progress, this.question, this.buttons), this.learned),
+      h(
+        ".columns.review",
+        null,
+        h("section.card.padded.asking", null, this.progress, this.question, this.buttons),
+        this.learned,
+      ),
     );
   }
 
@@ -77,12 +91,31 @@ class Review {
 
   async nextRound() {
     const turn = (this.turn = Symbol());
-    const skipped = this.history.filter(({ accepted }) => accepted === null).map(({ question }) => question.pattern ?? question.examples[0]);
-    this.draw(h(".empty", null, h("span.spinner"), h("p", null, this.rounds ? "Learning from your answers…" : "Searching your documents…")));
+    const skipped = this.history
+      .filter(({ accepted }) => accepted === null)
+      .map(({ question }) => question.pattern ?? question.examples[0]);
+    this.draw(
+      h(
+        ".empty",
+        null,
+        h("span.spinner"),
+        h("p", null, this.rounds ? "Learning from your answers…" : "Searching your documents…"),
+      ),
+    );
     const round = await this.send({ pairs: this.pairs, skipped: skipped.slice(-1000), size: 8 }).catch(report);
     if (turn !== this.turn) return;
-    if (!round) return this.draw(empty("The search failed", "Your answers are saved.", h("button", { onclick: () => this.nextRound() }, "Try again")));
-    put(this.notices, round.notices.map((notice) => h("p.notice", null, notice)));
+    if (!round)
+      return this.draw(
+        empty(
+          "The search failed",
+          "Your answers are saved.",
+          h("button", { onclick: () => this.nextRound() }, "Try again"),
+        ),
+      );
+    put(
+      this.notices,
+      round.notices.map((notice) => h("p.notice", null, notice)),
+    );
     Object.assign(this, { waiting: round.questions, size: round.questions.length, rounds: this.rounds + 1 });
     this.draw(empty("Nothing more to ask", "Store more documents to go on, or apply what it has learned."));
   }
@@ -110,7 +143,13 @@ class Review {
     const done = this.size - this.waiting.length;
     const dots = Array.from({ length: this.size }, (_, index) => h(index < done ? "i.done" : "i"));
     const answers = count(this.history.filter(({ accepted }) => accepted !== null).length, "answer");
-    put(this.progress, h("span.label", null, `Round ${this.rounds || 1}`), h("span.dots", null, dots), h("span.spacer"), h("span.quiet", null, answers));
+    put(
+      this.progress,
+      h("span.label", null, `Round ${this.rounds || 1}`),
+      h("span.dots", null, dots),
+      h("span.spacer"),
+      h("span.quiet", null, answers),
+    );
     for (const button of this.buttons.querySelectorAll("button")) button.ariaDisabled = String(!question);
     this.buttons.lastChild.ariaDisabled = String(!this.history.length);
     put(this.question, question ? this.wording(question) : otherwise);
@@ -120,7 +159,11 @@ class Review {
     const { name } = this.relation;
     if (!pattern) return [sentence(examples[0]), h("p.claim", null, claim(examples[0], name), " ?")];
     const about = h("p.quiet", null, count(matches, "sentence"), " share the pattern ", h("code", null, pattern));
-    return [about, h(".several", null, examples.map(sentence)), h("p.claim", null, "Do all like these say ", h("span.relation", null, name), " ?")];
+    return [
+      about,
+      h(".several", null, examples.map(sentence)),
+      h("p.claim", null, "Do all like these say ", h("span.relation", null, name), " ?"),
+    ];
   }
 
   drawLearned() {
@@ -133,8 +176,14 @@ class Review {
 
   learnedRow(item, isPattern) {
     const answer = isPattern ? { pattern: item, accepted: null } : { examples: [item], accepted: null };
-    const words = isPattern ? h("code", null, item) : h("span", { title: item }, endsIn(item).subject, " → ", endsIn(item).object);
-    const forget = h("button.plain", { "aria-label": `Forget ${words.textContent}`, onclick: () => this.send({ answers: [answer] }) }, "×");
+    const words = isPattern
+      ? h("code", null, item)
+      : h("span", { title: item }, endsIn(item).subject, " → ", endsIn(item).object);
+    const forget = h(
+      "button.plain",
+      { "aria-label": `Forget ${words.textContent}`, onclick: () => this.send({ answers: [answer] }) },
+      "×",
+    );
     return h("li", null, words, forget);
   }
 
@@ -145,9 +194,18 @@ class Review {
     let [cursor, documents, facts, failures] = [null, 0, 0, 0];
     do {
       const page = await call("POST", "apply", { schema: this.schema, cursor, limit: 25 });
-      [cursor, documents, facts, failures] = [page.next, documents + page.documents, facts + page.facts, failures + page.failures.length];
+      [cursor, documents, facts, failures] = [
+        page.next,
+        documents + page.documents,
+        facts + page.facts,
+        failures + page.failures.length,
+      ];
       Object.assign(bar, { max: page.total || 1, value: documents });
-      put(figures, `${count(facts, "fact")} in ${count(documents, "document")}`, failures > 0 && `; ${failures} could not be read`);
+      put(
+        figures,
+        `${count(facts, "fact")} in ${count(documents, "document")}`,
+        failures > 0 && `; ${failures} could not be read`,
+      );
     } while (cursor);
     const href = address("facts", { schema: this.schema, relation: this.relation.name });
     bar.replaceWith(h("a", { href }, "See the facts"));

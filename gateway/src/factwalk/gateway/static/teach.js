@@ -12,21 +12,29 @@ const HINTS = [
 
 function exampleRow(index) {
   const inputs = ["Sentence", "Subject", "Object"].map((part, column) =>
-    h("input", { "aria-label": `${part} ${index + 1}`, placeholder: HINTS[index]?.[column] ?? part, maxlength: column ? 200 : 1500 }),
+    h("input", {
+      "aria-label": `${part} ${index + 1}`,
+      placeholder: HINTS[index]?.[column] ?? part,
+      maxlength: column ? 200 : 1500,
+    }),
   );
   return h(".example", null, inputs);
 }
 
 /** Where some words stand whole in a sentence, whatever their letter case. */
 function placesOf(words, sentence) {
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "giu");
+  const pattern = new RegExp(
+    `(?<![\\p{L}\\p{N}])${words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`,
+    "giu",
+  );
   return [...sentence.matchAll(pattern)].map((match) => [match.index, match.index + match[0].length]);
 }
 
 function markedUp(sentence, subject, object, number) {
   const [subjects, objects] = [placesOf(subject, sentence), placesOf(object, sentence)];
   const apart = subjects.flatMap((s) => objects.filter((o) => s[1] <= o[0] || o[1] <= s[0]).map((o) => [s, o]));
-  if (!apart.length) throw new Error(`Example ${number}: the subject and the object must both be words of its sentence.`);
+  if (!apart.length)
+    throw new Error(`Example ${number}: the subject and the object must both be words of its sentence.`);
   const ends = apart[0].map(([start, end], index) => ({ start, end, role: index ? "object" : "subject" }));
   let text = sentence.replaceAll("[", "(").replaceAll("]", ")");
   for (const { start, end, role } of ends.sort((a, b) => b.start - a.start)) {
@@ -43,7 +51,8 @@ function readExamples(rows) {
     if (/\]\(subject\)/i.test(sentence)) examples.push(sentence);
     else if (subject && object && sentence) examples.push(markedUp(sentence, subject, object, index + 1));
     else if (subject && object) pairs.push([subject, object]);
-    else if (sentence || subject || object) throw new Error(`Example ${index + 1}: give both its subject and its object.`);
+    else if (sentence || subject || object)
+      throw new Error(`Example ${index + 1}: give both its subject and its object.`);
   }
   return [examples, pairs];
 }
@@ -52,7 +61,11 @@ function definition(schemas) {
   const input = (attributes) => h("input", { maxlength: 200, required: true, ...attributes });
   const name = input({ placeholder: "treats", "data-focus": true });
   const schema = input({ value: schemas[0]?.name ?? "my-relations", list: "schemas" });
-  const description = input({ placeholder: "The subject drug is used against the object illness.", maxlength: 2000, required: false });
+  const description = input({
+    placeholder: "The subject drug is used against the object illness.",
+    maxlength: 2000,
+    required: false,
+  });
   const [subject, object] = [select(typeOptions(TYPES)), select(typeOptions([...TYPES, "DATE", "NUMBER"]))];
   const rows = h(".examples", null, [0, 1, 2].map(exampleRow));
   const add = () => rows.appendChild(exampleRow(rows.children.length)).firstChild.focus();
@@ -69,10 +82,23 @@ function definition(schemas) {
     "form.card.padded.stack",
     { onsubmit: (event) => (event.preventDefault(), busy(submit, start)) },
     h(".pair", null, field("Name", name), field("Schema", schema)),
-    h("datalist", { id: "schemas" }, schemas.map((each) => h("option", { value: each.name }))),
+    h(
+      "datalist",
+      { id: "schemas" },
+      schemas.map((each) => h("option", { value: each.name })),
+    ),
     field("What it means", description),
     h(".pair", null, field("Its subject is", subject), field("Its object is", object)),
-    h(".field", null, h(".example.titles", null, ["Two or three examples", "Subject", "Object"].map((title) => h("span", null, title))), rows),
+    h(
+      ".field",
+      null,
+      h(
+        ".example.titles",
+        null,
+        ["Two or three examples", "Subject", "Object"].map((title) => h("span", null, title)),
+      ),
+      rows,
+    ),
     h(".controls", null, h("button", { type: "button", onclick: add }, "Add an example"), h("span.spacer"), submit),
   );
 }
@@ -80,12 +106,19 @@ function definition(schemas) {
 function taughtRow(schema, { name, examples, counterexamples }) {
   const link = h("a", { href: address("review", { schema: schema.name, relation: name }) }, name);
   const answers = count(examples.length + counterexamples.length, "sentence");
-  return h("li.fact", null, h("span.triple", null, link, " ", h("span.quiet", null, `in ${schema.name}`)), h("span.quiet", null, answers));
+  return h(
+    "li.fact",
+    null,
+    h("span.triple", null, link, " ", h("span.quiet", null, `in ${schema.name}`)),
+    h("span.quiet", null, answers),
+  );
 }
 
 export async function teachView() {
   const [{ items }, stored] = await Promise.all([get("schemas"), get("documents", { limit: 1 })]);
-  const schemas = await Promise.all(items.filter((each) => !each.built_in).map((each) => get(at("schemas", each.name))));
+  const schemas = await Promise.all(
+    items.filter((each) => !each.built_in).map((each) => get(at("schemas", each.name))),
+  );
   const rows = schemas.flatMap((schema) => schema.relations.map((relation) => taughtRow(schema, relation)));
   const first = h("a", { href: "#/" }, "Extract some from your field");
   return h(
@@ -93,7 +126,8 @@ export async function teachView() {
     null,
     h("h1.welcome", null, "Teach it a relation"),
     h("p.lead", null, "Give a few examples. factwalk finds more in your documents, and learns from each yes or no."),
-    !stored.items.length && h("p.notice", null, "No documents are stored yet, so there is nothing to ask about. ", first, " first."),
+    !stored.items.length &&
+      h("p.notice", null, "No documents are stored yet, so there is nothing to ask about. ", first, " first."),
     definition(schemas),
     rows.length > 0 && [h("h2", null, "Go on teaching"), h("ul.rows.card", null, rows)],
   );

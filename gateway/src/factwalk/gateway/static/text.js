@@ -74,7 +74,11 @@ export class DocumentText {
     const mentions = entities.flatMap((entity) =>
       entity.mentions.map(({ start, end, kind }) => {
         const title = `${entity.name} · ${entity.type.toLowerCase()}`;
-        return { start, end, attributes: { "data-type": entity.type, "data-kind": kind, "data-entity": entity.id, title } };
+        return {
+          start,
+          end,
+          attributes: { "data-type": entity.type, "data-kind": kind, "data-entity": entity.id, title },
+        };
       }),
     );
     let index = 0;

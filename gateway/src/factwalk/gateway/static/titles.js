@@ -12,8 +12,18 @@ export function titleOf({ id, metadata }) {
 
 /** A title for a pasted text: its first words. */
 export function opening(text) {
-  const line = Array.from(text.trim().split(/[\r\n]/, 1)[0].slice(0, 4 * LONGEST));
-  return line.length <= LONGEST ? line.join("") : `${line.slice(0, LONGEST).join("").replace(/\s+\S*$/, "")} …`;
+  const line = Array.from(
+    text
+      .trim()
+      .split(/[\r\n]/, 1)[0]
+      .slice(0, 4 * LONGEST),
+  );
+  return line.length <= LONGEST
+    ? line.join("")
+    : `${line
+        .slice(0, LONGEST)
+        .join("")
+        .replace(/\s+\S*$/, "")} …`;
 }
 
 /** Fetches the titles of a page of documents, and gives the function from an id to its title. */

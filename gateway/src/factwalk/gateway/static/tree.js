@@ -14,7 +14,11 @@ function centres({ words, heads, labels }) {
   const hangsOn = (word, head) => (heads[word] === head && labels[word] !== "punct" ? 6 * labels[word].length + 20 : 0);
   const boxes = words.map((word, index) => {
     const width = Math.max(ruler.measureText(word).width, /\w/.test(word) ? 26 : 0);
-    const x = Math.max(right + (width + GAP) / 2, before + hangsOn(index, index - 1), before + hangsOn(index - 1, index));
+    const x = Math.max(
+      right + (width + GAP) / 2,
+      before + hangsOn(index, index - 1),
+      before + hangsOn(index - 1, index),
+    );
     [before, right] = [x, x + (width + GAP) / 2];
     return { x, width };
   });
@@ -87,7 +91,9 @@ export function drawTree(box, explanation) {
     explanation.words.map((word, index) => drawWord(word, index, explanation, boxes[index], floor)),
   );
   box.replaceChildren(picture);
-  const [first, last] = [Math.min, Math.max].map((pick) => boxes[pick(explanation.subject[0], explanation.object[0])].x);
+  const [first, last] = [Math.min, Math.max].map(
+    (pick) => boxes[pick(explanation.subject[0], explanation.object[0])].x,
+  );
   box.scrollTo(Math.min(first - 60, (first + last - box.clientWidth) / 2), box.scrollHeight);
 }
 

@@ -48,6 +48,12 @@ export function grounds(evidence, isStored) {
 /** `premises` are rows that the caller has drawn, as it knows where they lead. */
 export function inference(rule, premises) {
   const source = premises.length ? "from these facts:" : "from what factwalk knows of places.";
-  const title = h("p.quiet", null, "No sentence says this. It follows by the rule ", h("code", null, rule), ` ${source}`);
+  const title = h(
+    "p.quiet",
+    null,
+    "No sentence says this. It follows by the rule ",
+    h("code", null, rule),
+    ` ${source}`,
+  );
   return h(".premises", null, title, h("ul.rows", null, premises));
 }
