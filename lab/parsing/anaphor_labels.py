@@ -16,19 +16,17 @@ Judge = Callable[[Anaphor, dict[Chain, int]], list[bool] | None]
 
 
 def sources(data: Path) -> Iterator[tuple[str, Tokens, Judge]]:
-    for passage in corpora.gap(data / "gap/gap-development.tsv"):
-        tokens = reading.recognised(passage.text)
-        yield "gap", tokens, gap_judge(passage, tokens)
-    for document in corpora.gum(data / "gum/train.conllu.gz"):
-        tokens = reading.recognised(document.text)
-        yield "gum", tokens, gum_judge(document, tokens)
-    for passage in corpora.knowledgenet(data / "knowledgenet/train.jsonl"):
-        if any(label.entity for label in passage.labels):
+    gum = corpora.gum(data / "gum/train.conllu.gz")
+    docred = [*corpora.docred(data / "redocred/train.json.gz"), *corpora.docred(data / "docred/train.json.gz")]
+    for source, passages, judge in (
+        ("gap", corpora.gap(data / "gap/gap-development.tsv"), gap_judge),
+        ("gum", gum, gum_judge),
+        ("knowledgenet", corpora.knowledgenet(data / "knowledgenet/train.jsonl"), knowledgenet_judge),
+        ("docred", docred, docred_judge),
+    ):
+        for passage in passages:
             tokens = reading.recognised(passage.text)
-            yield "knowledgenet", tokens, knowledgenet_judge(passage, tokens)
-    for passage in corpora.docred(data / "redocred/train.json.gz"):
-        tokens = reading.recognised(passage.text)
-        yield "redocred", tokens, docred_judge(passage, tokens)
+            yield source, tokens, judge(passage, tokens)
 
 
 def _named(chain: Chain, places: set[int]) -> bool:

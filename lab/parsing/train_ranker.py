@@ -20,8 +20,8 @@ from lab.parsing import anaphor_labels, corpora
 
 HIDDEN, EPOCHS, BATCH, LEARNING_RATE = 24, 12, 128, 4e-3
 ROUNDS = 2
-FEATURE_DROPOUT, DECAY = 0.2, 4.0
-SOURCE_WEIGHTS = {"gap": 1.0, "gum": 0.7, "knowledgenet": 0.5, "redocred": 0.5}
+FEATURE_DROPOUT, DECAY = 0.25, 10.0
+SOURCE_WEIGHTS = {"gap": 1.0, "gum": 0.7, "knowledgenet": 0.5, "docred": 0.3}
 
 Decision = tuple[np.ndarray, list[bool], float]
 

@@ -9,7 +9,7 @@ from factwalk.parser.antecedents import couple_member, relative_antecedent
 from factwalk.parser.chains import Chain
 from factwalk.parser.discourse import Discourse
 from factwalk.parser.networks import load_weights
-from factwalk.parser.nouns import SUBJECTS
+from factwalk.parser.nouns import SUBJECTS, kind_nouns
 from factwalk.parser.ranker import WEIGHTS, Anaphor, Candidates, chances
 from factwalk.parser.speakers import Speakers
 from factwalk.parser.tokens import Span, Tokens
@@ -76,6 +76,8 @@ class _Reader:
     def name(self, head: int) -> None:
         name, chain = self.discourse.names[head]
         self.discourse.note(head, chain, name.first)
+        if chain.type != "PERSON":
+            self.discourse.nouns[chain].update(kind_nouns(self._tokens, name))
         for noun in (name.first - 1, self._tokens.heads[head]):
             if self.discourse.chain_at.get(noun) is chain and (owner := self._owner(noun, head)):
                 self._possessions[owner, self._tokens.lower[noun]] = chain
@@ -92,6 +94,8 @@ class _Reader:
             chain = self._possession(span)
         else:
             found = self._antecedent(Anaphor(self.discourse, span, "nominal"))
+            if span.type == "CONCEPT" and not (found and found.names):
+                return
             chain = found if found and found.mentions else Chain([], span.type, span.text)
         self.discourse.nouns[chain].add(self._tokens.lemmas[span.head])
         self._join(span, chain, "nominal")
@@ -110,6 +114,8 @@ class _Reader:
             if chain and chain.mentions:
                 self.add(span, chain)
                 self.discourse.chain_at[span.head] = chain
+        elif self._is_empty(span.head):
+            return
         elif kind == "plural" and (partner := couple_member(self.discourse, span.head)):
             self.add(span, partner)
             self.discourse.chain_at[span.head] = partner
@@ -120,6 +126,16 @@ class _Reader:
                 self.discourse.note(span.head, chain)
         elif span.type == "PERSON" or (kind == "thing" and self._is_full(span.head)):
             self.add(span, self._stranger(span, kind))
+
+    def _is_empty(self, index: int) -> bool:
+        """The "it" of "it was decided that" or "it is clear that"."""
+        tokens, verb = self._tokens, self._tokens.heads[index]
+        clause = tokens.child(verb, "ccomp") if tokens.lower[index] == "it" and tokens.deps[index] in SUBJECTS else None
+        return (
+            clause is not None
+            and clause > verb
+            and (tokens.lemmas[verb] in ("be", "seem") or tokens.deps[index] == "nsubjpass")
+        )
 
     def _is_full(self, index: int) -> bool:
         tokens = self._tokens
@@ -135,9 +151,13 @@ class _Reader:
         self.add(span, chain)
         self.discourse.note(span.head, chain)
         self.discourse.pronouns[chain].append(kind)
-        # "She" or "the company" settles the type of a doubtful name.
-        if kind not in ("thing", "plural") and chain.chance(chain.type) < 0.9 and chain.chance(span.type) > _LEAST_FIT:
-            chain.type = span.type
+        # "She", "it" or "the company" settles the type of a doubtful name.
+        if chain.type == "PERSON" and span.type != "PERSON" and chain.names:
+            chain.type = max((type_ for type_ in chain.odds if type_ != "PERSON"), key=chain.chance)
+        elif (
+            kind not in ("thing", "plural") and chain.chance(chain.type) < 0.9 and chain.chance(span.type) > _LEAST_FIT
+        ):
+            chain.type = span.type if span.type != "CONCEPT" else chain.type
 
     def _antecedent(self, anaphor: Anaphor) -> Chain | None:
         candidates = self._candidates(anaphor)
@@ -160,7 +180,13 @@ class _Reader:
     def _fits(self, anaphor: Anaphor, chain: Chain) -> bool:
         if anaphor.kind == "nominal" and self._tokens.lemmas[anaphor.index] in self.discourse.nouns[chain]:
             return True
-        if anaphor.fit(chain) < _LEAST_FIT:
+        if anaphor.fit(chain) < _LEAST_FIT or anaphor.span.type == "CONCEPT":
+            return False
+        if (
+            chain.type == "PERSON"
+            and not anaphor.personal
+            and (anaphor.fit(chain) < 0.25 or self.discourse.pronouns[chain])
+        ):
             return False
         if anaphor.sort == "personal" and self.discourse.contradicts(chain, anaphor.kind):
             return False

@@ -30,7 +30,9 @@ class Chain:
         shares = votes[0] if len(self.names) == 1 else np.add.reduce(votes) / len(votes)
         self.odds = dict(zip(NAME_TYPES, shares.tolist(), strict=True))
         self.type = NAME_TYPES[shares.argmax()]
-        self.name = max(self.names, key=lambda name: (name.text.count(" "), not name.text.isupper())).text
+        self.name = max(
+            self.names, key=lambda name: (not name.alias, name.text.count(" "), not name.text.isupper())
+        ).text
 
     def chance(self, type_: EntityType) -> float:
         """How likely it is to be of a type."""

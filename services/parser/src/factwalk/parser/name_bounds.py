@@ -10,7 +10,7 @@ from factwalk.parser.tokens import Tokens
 _HONORIFICS, _TITLES, _DEGREES = words("honorifics"), words("titles") | words("ranks"), words("degrees")
 _FUNCTION_WORDS, _LEGAL_FORMS = words("function_words"), words("legal_forms")
 _ALSO_NAMES, _GIVEN_NAMES = words("also_names"), words("given_names")
-_NO_NAMES = _TITLES | _HONORIFICS | _DEGREES - {"ma", "md"} | _FUNCTION_WORDS
+_NO_NAMES = _TITLES | _HONORIFICS | _DEGREES - {"ma", "md"} | _FUNCTION_WORDS | words("fields")
 _ENDINGS = {"ORGANIZATION": _LEGAL_FORMS - {"company", "corporation"}, "PERSON": frozenset({"jr", "sr"})}
 
 

@@ -1,11 +1,13 @@
 """Takes the recogniser's names, and adds what it leaves: known names, nested places, demonyms and quoted titles."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, pairwise
 
 from factwalk import gazetteer
 from factwalk.core.document import KnownName
-from factwalk.parser.lexicon import classes, words
+from factwalk.parser.lexicon import classes, spellings, words
 from factwalk.parser.name_bounds import is_no_name, split_name, tighten
 from factwalk.parser.tokens import NAME_TYPES, Span, Tokens
 
@@ -21,7 +23,9 @@ def find_names(tokens: Tokens, literals: list[Span], known: Iterable[KnownName] 
     for literal in literals:
         taken[literal.first : literal.stop] = b"\2" * (literal.stop - literal.first)
     found = []
-    for name in chain(_known(tokens, known), _quoted_titles(tokens), _recognised(tokens), _demonyms(tokens, taken)):
+    recognised = list(_recognised(tokens))
+    missed = _longer(recognised, chain(_known(tokens, known), _joined(tokens, recognised), _echoes(tokens, recognised)))
+    for name in chain(missed, _quoted_titles(tokens), recognised, _demonyms(tokens, taken)):
         part = slice(name.first, name.stop)
         if 1 not in taken[part] and 0 in taken[part]:
             taken[part] = b"\1" * (name.stop - name.first)
@@ -61,13 +65,45 @@ def _recognised(tokens: Tokens) -> Iterator[Span]:
 
 
 def _known(tokens: Tokens, known: Iterable[KnownName]) -> Iterator[Span]:
-    """The names of a reference KB, except where the recogniser found one as long."""
-    lengths = {index: stop - first for first, stop, _ in tokens.names for index in range(first, stop)} if known else {}
     for name in known:
         first, stop = tokens.covering(name.start, name.end)
-        whole = first < stop <= tokens.sentence(first).stop and name.type in NAME_TYPES
-        if whole and all(lengths.get(index, 0) < stop - first for index in range(first, stop)):
+        if first < stop <= tokens.sentence(first).stop and name.type in NAME_TYPES:
             yield tokens.span(first, stop, "name", name.type)
+
+
+def _joined(tokens: Tokens, names: list[Span]) -> Iterator[Span]:
+    """Two names that the gazetteer has as one: "Trinidad and Tobago"."""
+    for one, other in pairwise(names):
+        if (
+            other.first == one.stop + 1
+            and tokens.lower[one.stop] == "and"
+            and gazetteer.places(tokens.text(one.first, other.stop))
+        ):
+            yield tokens.span(one.first, other.stop, "name", "GPE")
+
+
+def _echoes(tokens: Tokens, names: list[Span]) -> Iterator[Span]:
+    """The other places where the words of a name stand, as in a heading. One ordinary word is too weak a sign."""
+    usual, by_words, lengths = spellings(), {}, defaultdict(set)
+    for name in names:
+        if name.stop - name.first > 1 or not usual.get(name.text.lower(), name.text).islower():
+            by_words[tuple(tokens.words[name.first : name.stop])] = name
+            lengths[tokens.words[name.first]].add(name.stop - name.first)
+    starts = {name.first: name.stop for name in names}
+    for first, word in enumerate(tokens.words):
+        for length in sorted(lengths[word], reverse=True) if word in lengths else ():
+            model, stop = by_words.get(tuple(tokens.words[first : first + length])), first + length
+            if model and starts.get(first, 0) < stop <= tokens.sentence(first).stop:
+                yield replace(tokens.span(first, stop, "name", model.type), odds=model.odds)
+
+
+def _longer(names: list[Span], others: Iterable[Span]) -> Iterator[Span]:
+    """Those that cut through no name: each holds any name that it touches, and more."""
+    name_at = {index: name for name in names for index in range(name.first, name.stop)}
+    for other in others:
+        ends = [name_at[index] for index in (other.first, other.stop - 1) if index in name_at]
+        if all(other.first <= end.first and end.stop <= other.stop and end.text != other.text for end in ends):
+            yield other
 
 
 def _demonyms(tokens: Tokens, taken: bytearray) -> Iterator[Span]:

@@ -9,6 +9,7 @@ _INCIDENTAL, _EMPTY, _CLASSIFIED = words("incidental"), words("empty_nouns"), wo
 _TITLES, _DEGREES, _HONORIFICS = words("titles"), words("degrees"), words("honorifics")
 _NOUN_TYPES, _GENDERS = classes("noun_types"), classes("genders")
 SUBJECTS = ("nsubj", "nsubjpass")
+_SELECTING = words("selecting")
 _MODIFIERS = ("compound", "amod", "nmod")
 _LONGEST_TERM = 5
 
@@ -20,11 +21,14 @@ def find_nouns(tokens: Tokens, others: list[Span]) -> list[Span]:
         taken[span.first : span.stop] = b"\1" * (span.stop - span.first)
     names = [span for span in others if span.kind == "name" and not span.value and not span.nested]
     named: dict[int, str] = {index: name.type for name in names for index in range(name.first, name.stop)}
+    kinds = {noun for name in names if name.type != "PERSON" for noun in kind_nouns(tokens, name)} - _EMPTY
     found: dict[tuple[int, int], Span] = {}
     for head, pos in enumerate(tokens.pos):
         if pos in ("NOUN", "PROPN") and not taken[head] and _heads_phrase(tokens, head, taken):
             for span in _mentions(tokens, _first_modifier(tokens, head, taken), head, named):
                 found.setdefault((span.first, span.stop), span)
+            if tokens.lemmas[head] in kinds and tokens.word(head - 1) in ("the", "this") and _is_bare(tokens, head):
+                found.setdefault((head, head + 1), tokens.span(head, head + 1, "nominal", "CONCEPT"))
     return list(found.values())
 
 
@@ -40,6 +44,20 @@ def described(tokens: Tokens, noun: int) -> int | None:
     while (subject := tokens.child(verb, *SUBJECTS)) is None and tokens.deps[verb] == "conj":
         verb = tokens.heads[verb]
     return subject
+
+
+def kind_nouns(tokens: Tokens, name: Span) -> list[str]:
+    """What a named thing may later be called: "press" for Aldine Press, "tug" for "Miseford is a tug"."""
+    nouns = [tokens.lemmas[noun] for noun in describing(tokens, name.first, name.head)]
+    return nouns + [tokens.lower[name.head]] * (name.stop - name.first > 1)
+
+
+def _is_bare(tokens: Tokens, noun: int) -> bool:
+    return (
+        tokens.tags[noun] == "NN"
+        and tokens.deps[noun] in (*SUBJECTS, "poss")
+        and tokens.child(noun, "prep", "relcl", "acl", "appos") is None
+    )
 
 
 def describing(tokens: Tokens, first: int, head: int) -> list[int]:
@@ -100,6 +118,8 @@ def _is_nominal(tokens: Tokens, head: int, named: dict[int, str]) -> bool:
     if not type_ or determiner is None or tokens.tags[head] not in ("NN", "NNP") or named.get(head - 1, "GPE") != "GPE":
         return False
     if described(tokens, head) is not None or tokens.word(head + 1) == "of" or tokens.lower[tokens.heads[head]] == "as":
+        return False
+    if any(tokens.lower[i] in _SELECTING or tokens.tags[i] == "JJS" for i in tokens.children[head]):
         return False
     verb = tokens.heads[head]
     other = tokens.child(verb, "attr", "oprd") if tokens.deps[head] in SUBJECTS else None

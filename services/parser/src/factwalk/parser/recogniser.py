@@ -19,7 +19,7 @@ from factwalk.parser.tokens import Floats, Tokens
 WEIGHTS = DATA / "recogniser.npz"
 OUTSIDE, BEGINS, CONTINUES = range(3)
 DILATIONS = (1, 2, 1, 4, 1)
-_SLICE = 200
+_SLICE, _DOUBT = 200, 0.9
 _LISTS = {name: words(name) for name in ("titles", "honorifics", "legal_forms", "particles", "degrees")}
 _NOUN_TYPES = classes("noun_types")
 
@@ -59,7 +59,8 @@ class Recogniser:
             some = tokens.sentences[index : index + _SLICE]
             features = self.features(tokens, range(some[0].start, some[-1].stop))
             scores = _network(load_weights(WEIGHTS), self.dense(features), features)
-            for first, stop in _spans(scores[:, :3], features.sentences):
+            inside = _inside(softmax(scores[:, :3])[:, OUTSIDE], tokens, some[0].start)
+            for first, stop in _spans(inside, scores, features.sentences):
                 types = softmax(scores[first:stop, 3:].mean(axis=0))
                 tokens.names.append((some[0].start + first, some[0].start + stop, types))
 
@@ -118,8 +119,16 @@ def _network(weights: Weights, dense: Floats, features: Features) -> Floats:
     return scores
 
 
-def _spans(scores: Floats, sentences: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
-    inside = softmax(scores)[:, OUTSIDE] < 0.5
+def _inside(outside: Floats, tokens: Tokens, base: int) -> NDArray[np.bool_]:
+    """A missed name is a lost fact, so a proper noun that is no ordinary word has the benefit of the doubt."""
+    inside = outside < 0.5
+    for index in np.flatnonzero(~inside & (outside < _DOUBT)).tolist():
+        word = tokens.words[base + index]
+        inside[index] = tokens.pos[base + index] == "PROPN" and not spellings().get(word.lower(), word).islower()
+    return inside
+
+
+def _spans(inside: NDArray[np.bool_], scores: Floats, sentences: NDArray[np.intp]) -> Iterator[tuple[int, int]]:
     joined = inside & (scores[:, CONTINUES] > scores[:, BEGINS])
     joined[1:] &= inside[:-1] & (sentences[1:] == sentences[:-1])
     joined[0] = False

@@ -27,6 +27,8 @@ class Span:
     value: str | None = None
     nested: bool = False
     """Whether it lies inside a longer name."""
+    alias: bool = False
+    """Whether the text gives it as another name: "also known as"."""
     odds: Floats | None = None
     """The chance of each of NAME_TYPES, where a name's type is not certain."""
 
