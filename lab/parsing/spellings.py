@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from pathlib import Path
 
-from factwalk.parser.lexicon import SPELLINGS
+from factwalk.core.spellings import SPELLINGS
 from lab.parsing import corpora
 
 WORD = re.compile(r"[^\W\d_]+|[.!?:\"\n]")

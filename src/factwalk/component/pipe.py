@@ -6,7 +6,7 @@ from functools import cache
 from itertools import tee
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from factwalk.api import Factwalk, Failure, Reader, RemoteFactwalk, Result
 from factwalk.api.inputs import documents_of
@@ -53,8 +53,8 @@ def _fields(doc: Doc) -> dict[str, Any]:
     """An entity ruler's id says which mentions are one entity, and a linker's which entity that is."""
     mentions = [
         {
-            "start": entity.start_char,
-            "end": entity.end_char,
+            "start": _name_in(entity).start_char,
+            "end": _name_in(entity).end_char,
             "type": type_named(entity.label_),
             "id": entity.id_ or entity[0].ent_id_ or None,
             "link": None if entity.kb_id_ in ("", "NIL") else entity.kb_id_,
@@ -63,6 +63,12 @@ def _fields(doc: Doc) -> dict[str, Any]:
         if entity.text.strip()
     ]
     return {"text": doc.text, "date": doc.user_data.get("date"), "mentions": mentions}
+
+
+def _name_in(entity: Span) -> Span:
+    """spaCy's models count an article and a possessive as part of a name."""
+    name = entity[entity[0].text == "the" : len(entity) - (entity[-1].text in ("'s", "’s"))]
+    return name if name.text.strip() else entity
 
 
 @cache

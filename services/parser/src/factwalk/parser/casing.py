@@ -2,7 +2,8 @@
 
 import re
 
-from factwalk.parser.lexicon import spellings, words
+from factwalk.core.spellings import spellings
+from factwalk.parser.lexicon import words
 
 _SHOUTED = re.compile(r"(?<![^\s\"“(])[A-Z][^a-z]{14,}(?![^\s])")
 _WORD = re.compile(r"[^\W\d_]+")

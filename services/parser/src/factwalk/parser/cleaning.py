@@ -1,13 +1,15 @@
 """Turns text as people save it into blocks of plain prose, each character with its offset in the original."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from factwalk.parser.lexicon import pattern, section, spellings, words
+from factwalk.core.spellings import is_one_word
+from factwalk.parser.lexicon import pattern, section, words
 
 # Every step keeps the text's length. These two stand where something is to be dropped, or a block is to end.
 _DROP, _BREAK = "\0", "\1"
@@ -19,6 +21,8 @@ _BLANK, _DIVIDER, _MARKER, _QUOTED = map(pattern, ("blank", "divider", "line_mar
 _FIELD, _SENTENCE_END = pattern("field"), pattern("sentence_end")
 _FUNCTION_WORDS = words("function_words")
 _LINE_END = re.compile(r"\r\n?|[\x85\x0b]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_ACCENTED = re.compile(r"[^\W\d_][\u0300-\u036f]{1,3}")
 _GLUED = re.compile(r"(?<=[\w.,])\0(?=\0{2,}[A-Z])")
 _HYPHENATED = re.compile(r"\b([^\W\d]{1,40})(-[ \0]{0,9}\n[ \0]{0,40})([^\W\d]{1,40})")
 # spaCy's tokenizer takes quadratic time on a run without spaces.
@@ -36,6 +40,8 @@ class Block(NamedTuple):
 def clean(text: str) -> list[Block]:
     """The blocks of a text."""
     text = _LINE_END.sub(lambda found: "\n".rjust(len(found[0])), text.replace(_DROP, " ").replace(_BREAK, " "))
+    text = text if text.isascii() else _ACCENTED.sub(_compose, text)
+    text = _COLOUR.sub(lambda found: "\u200b" * len(found[0]), text)
     dividers = [found.span() for found in _DIVIDER.finditer(text) if not _is_emphasis(found)]
     text = _BLANK.sub(lambda found: " " * len(found[0]), text)
     for markup in (_QUOTED, *_MARKUP):
@@ -66,12 +72,20 @@ def _drop(found: re.Match[str]) -> str:
     return text
 
 
+def _compose(found: re.Match[str]) -> str:
+    """A letter and its accents, as macOS writes them, become one character at the end that faces out of the word."""
+    letter, is_first = (
+        unicodedata.normalize("NFC", found[0]),
+        not found.string[found.start() - 1 : found.start()].isalpha(),
+    )
+    fill = str.ljust if is_first else str.rjust
+    return fill(letter, len(found[0]), "\u200b") if len(letter) < len(found[0]) else found[0]
+
+
 def _mend_word(found: re.Match[str]) -> str:
     """Joins "engi-/neer" without its hyphen and "Toronto-/based" with it."""
     before, gap, after = found.groups()
-    known = spellings()
-    one_word = after.islower() and ((before + after).lower() in known or after not in known)
-    return before + ("" if one_word else "-").ljust(len(gap), _DROP) + after
+    return before + ("" if is_one_word(before, after) else "-").ljust(len(gap), _DROP) + after
 
 
 def _join_lines(lines: list[str]) -> str:

@@ -2,8 +2,9 @@
 
 import re
 
+from factwalk.core.spellings import spellings
 from factwalk.parser.cleaning import Block
-from factwalk.parser.lexicon import spellings, words
+from factwalk.parser.lexicon import words
 
 NOT_ENGLISH = "The text is not English, so no facts were read from it."
 PARTLY_ENGLISH = "Part of the text is not English. No facts were read from that part."

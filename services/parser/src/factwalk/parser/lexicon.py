@@ -1,6 +1,5 @@
 """The word lists and patterns in data/."""
 
-import gzip
 import re
 import tomllib
 from functools import cache
@@ -8,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 DATA = Path(__file__).with_name("data")
-SPELLINGS = DATA / "spellings.txt.gz"
 
 
 @cache
@@ -30,12 +28,6 @@ def classes(name: str) -> dict[str, Any]:
 def pattern(name: str) -> re.Pattern[str]:
     """A regular expression of patterns.toml."""
     return re.compile(section("patterns")[name])
-
-
-@cache
-def spellings() -> dict[str, str]:
-    """How English words, and pairs that differ from their words, are usually written inside a sentence."""
-    return {form.lower(): form for form in gzip.decompress(SPELLINGS.read_bytes()).decode().split("\n")}
 
 
 def _entries(text: str) -> list[str]:

@@ -32,8 +32,11 @@ _CODE = re.compile(r"[Ydnc](?:-[Ydnc]){2,}|c(?:-[Ydnc])?|n-c")
 def find_literals(tokens: Tokens, written: datetime.date | None) -> list[Span]:
     """The literals of a document. None overlaps another."""
     found: list[Span] = []
-    reader = DateReader(tokens, written)
+    readers: dict[datetime.date | None, DateReader] = {}
     for sentence in tokens.sentences:
+        post = tokens.post(sentence.start)
+        day = post.date if post and post.date else written
+        reader = readers[day] = readers.get(day) or DateReader(tokens, day)
         letters = "".join(map(_letter, tokens.words[sentence.start : sentence.stop]))
         for find in (_texts, reader.find, _numbers):
             for span in list(find(tokens, sentence.start, letters)):

@@ -7,7 +7,8 @@ from itertools import chain, pairwise
 
 from factwalk import gazetteer
 from factwalk.core.document import KnownName
-from factwalk.parser.lexicon import classes, spellings, words
+from factwalk.core.spellings import spellings
+from factwalk.parser.lexicon import classes, words
 from factwalk.parser.name_bounds import is_no_name, split_name, tighten
 from factwalk.parser.tokens import NAME_TYPES, Span, Tokens
 

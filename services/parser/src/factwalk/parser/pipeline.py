@@ -9,6 +9,7 @@ from factwalk.parser.aliases import link_names
 from factwalk.parser.anaphora import resolve
 from factwalk.parser.chains import Chain
 from factwalk.parser.cleaning import clean
+from factwalk.parser.given import Given
 from factwalk.parser.language import english_blocks
 from factwalk.parser.literals import find_literals
 from factwalk.parser.names import find_names
@@ -30,7 +31,7 @@ class Parser:
         return [self._parse(document) for document in documents]
 
     def _parse(self, document: Document) -> Parse:
-        blocks, notices = english_blocks(clean(document.text))
+        blocks, notices = english_blocks(clean(document.prose))
         tokens = self._syntax.read(blocks)
         self._recogniser.recognise(tokens)
         return Parse(document=document.id, sentences=annotate(document, tokens), notices=notices)
@@ -38,10 +39,11 @@ class Parser:
 
 def annotate(document: Document, tokens: Tokens) -> list[Sentence]:
     """A document's sentences with their mentions, from its trees."""
+    tokens.layout, given = document.layout, Given(document, tokens)
     literals = find_literals(tokens, document.date)
-    names = find_names(tokens, literals, document.known_names)
+    names, literals = given.names(find_names(tokens, literals, document.known_names), literals)
     nouns = find_nouns(tokens, literals + names)
-    chains = resolve(tokens, link_names(tokens, names), nouns)
+    chains = given.completed(resolve(tokens, given.regrouped(link_names(tokens, names)), nouns))
     in_names = {index for name in names for index in range(name.first, name.stop)}
     # The year in "1998 World Cup" dates the event, while the 8 in "Apollo 8" counts nothing.
     literals = [span for span in literals if span.first not in in_names or span.type == "DATE"]
@@ -76,6 +78,7 @@ def _mention(tokens: Tokens, span: Span, entity: str | None, chain: Chain | None
         entity=entity,
         name=chain.name if chain else span.text,
         value=span.value,
+        given=span.given,
     )
 
 

@@ -11,8 +11,9 @@ from spacy.strings import get_string_id
 from spacy.vectors import Vectors
 
 from factwalk import gazetteer
+from factwalk.core.spellings import spellings
 from factwalk.parser.agreement import rules
-from factwalk.parser.lexicon import DATA, classes, spellings, words
+from factwalk.parser.lexicon import DATA, classes, words
 from factwalk.parser.networks import Weights, hashed, load_weights, softmax
 from factwalk.parser.tokens import Floats, Tokens
 

@@ -1,4 +1,4 @@
-"""Says who "I" and "we" are: a quotation's speaker, an interview's, or the writer."""
+"""Says who "I" and "we" are: a quotation's speaker, an interview's, a post's author, or the writer."""
 
 import re
 from bisect import bisect_right
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from factwalk.core.kinds import EntityType
+from factwalk.core.layout import Post
 from factwalk.parser.chains import Chain
 from factwalk.parser.discourse import Discourse
 from factwalk.parser.lexicon import section, words
@@ -28,8 +29,10 @@ class Speakers:
     def find(self, span: Span) -> Chain:
         """The entity of a first-person mention. Where the text does not say who speaks, it has no name."""
         turn = self._quotation(span.head) or self._turn(span.head)
+        post = None if turn else self._tokens.post(span.head)
+        turn = range(*self._tokens.covering(post.start, post.end)) if post else turn
         if (turn, span.type) not in self._voices:
-            voice = self._writer(span.type) if turn is None else self._speaker(turn)
+            voice = self._author(post) if post else self._writer(span.type) if turn is None else self._speaker(turn)
             known = voice is not None and voice.type == span.type
             self._voices[turn, span.type] = voice if voice and known else Chain([], span.type, span.text)
         return self._voices[turn, span.type]
@@ -80,6 +83,10 @@ class Speakers:
                 subject = tokens.child(verb, *SUBJECTS)
                 following = next(self._discourse.ahead(verb), None) if verb > last else None
                 yield next((at for at in (subject, following) if at is not None and at not in quotation), verb)
+
+    def _author(self, post: Post) -> Chain | None:
+        name = range(*self._tokens.covering(post.author.start, post.author.end)) if post.author else ()
+        return next((self._discourse.names[head][1] for head in name if head in self._discourse.names), None)
 
     def _writer(self, type_: EntityType) -> Chain | None:
         """One who introduces themselves, or the organisation whose own page it is."""

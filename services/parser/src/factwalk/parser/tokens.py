@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factwalk.core.kinds import ENTITY_TYPES, LITERAL_TYPES, EntityType
+from factwalk.core.layout import Layout, Post
 from factwalk.core.parse import MentionKind
 
 Floats = NDArray[np.float32]
@@ -31,6 +32,8 @@ class Span:
     """Whether the text gives it as another name: "also known as"."""
     odds: Floats | None = None
     """The chance of each of NAME_TYPES, where a name's type is not certain."""
+    given: int | None = None
+    """Which of the caller's own mentions it is."""
 
 
 @dataclass(slots=True)
@@ -56,6 +59,11 @@ class Tokens:
     """spaCy's contextual vector of each token."""
     names: list[tuple[int, int, Floats]] = field(default_factory=list)
     """What the recogniser found: first, stop, and the chance of each of NAME_TYPES."""
+    layout: Layout | None = None
+
+    def post(self, index: int) -> Post | None:
+        """The forum post that holds a token."""
+        return self.layout and self.layout.post_at(self.starts[index])
 
     def text(self, first: int, stop: int) -> str:
         """A run of tokens as cleaned text."""
