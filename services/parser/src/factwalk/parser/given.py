@@ -19,7 +19,7 @@ class _Claim(NamedTuple):
     type: EntityType | None
     entity: Hashable
     """What the mentions of one entity share, if that is known."""
-    index: int | None
+    number: int | None
 
 
 class Given:
@@ -78,8 +78,8 @@ class Given:
         if first >= stop or claim.type in LITERAL_TYPES:
             return None
         span = tokens.span(first, min(stop, tokens.sentence(first).stop), "name", claim.type or "CONCEPT")
-        span.given = claim.index
-        if claim.index is not None and span.text.lower() in PRONOUNS and tokens.pos[first] == "PRON":
+        span.given = claim.number
+        if claim.number is not None and span.text.lower() in PRONOUNS and tokens.pos[first] == "PRON":
             span.kind = "pronoun"
         elif claim.entity and tokens.lower[first] in _DETERMINERS and tokens.text(first + 1, span.stop).islower():
             span.kind = "nominal"

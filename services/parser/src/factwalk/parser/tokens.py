@@ -63,7 +63,7 @@ class Tokens:
 
     def post(self, index: int) -> Post | None:
         """The forum post that holds a token."""
-        return self.layout and self.layout.post_at(self.starts[index])
+        return self.layout.post_at(self.starts[index]) if self.layout else None
 
     def text(self, first: int, stop: int) -> str:
         """A run of tokens as cleaned text."""
