@@ -1,17 +1,16 @@
 """spaCy's tok2vec with its own weights, computed by numpy. It gives the same vectors in about half the time."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IS_SPACE, NORM, ORTH, PREFIX, SHAPE, SPACY, SUFFIX
 from spacy.language import Language
 from spacy.pipeline import Tok2Vec
-from spacy.tokens import Doc
 from thinc.api import Model
 
+from factwalk.parser.tokenizing import Word
 from factwalk.parser.tokens import Floats
 
-_COLUMNS = [NORM, PREFIX, SUFFIX, SHAPE, SPACY, IS_SPACE, ORTH]
 _PAD = 4
 
 
@@ -27,8 +26,8 @@ class _Maxout:
     def __call__(self, inputs: Floats) -> Floats:
         pieces = inputs @ self._weights
         pieces += self._bias
-        best: Floats = pieces.reshape(len(inputs), -1, len(self._gain)).max(axis=1)
-        best -= best.mean(axis=1, keepdims=True)
+        best: Floats = reduce(np.maximum, pieces.reshape(len(inputs), -1, len(self._gain)).swapaxes(0, 1))
+        best -= np.einsum("ij->i", best)[:, None] / len(self._gain)
         best /= np.sqrt(np.einsum("ij,ij->i", best, best) / len(self._gain) + 1e-8)[:, None]
         best *= self._gain
         best += self._shift
@@ -36,7 +35,7 @@ class _Maxout:
 
 
 class Context:
-    """Gives documents the `tensor` that the tagger and the parser read."""
+    """Gives each token the vector that the tagger and the parser read."""
 
     def __init__(self, nlp: Language) -> None:
         tok2vec = nlp.get_pipe("tok2vec")
@@ -52,10 +51,11 @@ class Context:
         self._projection = np.ascontiguousarray(np.asarray(static.get_param("W")).T)
         self._mix, *self._layers = map(_Maxout, maxouts, norms)
 
-    def __call__(self, docs: list[Doc]) -> None:
-        table = np.concatenate([doc.to_array(_COLUMNS) for doc in docs])
-        lengths = [len(doc) for doc in docs]
-        rows = np.arange(len(table)) + _PAD * np.repeat(np.arange(1, len(docs) + 1), lengths)
+    def __call__(self, blocks: list[list[Word]]) -> list[Floats]:
+        """An array for each block, one row a token."""
+        table = np.array([word.keys for block in blocks for word in block], np.uint64)
+        lengths = [len(block) for block in blocks]
+        rows = np.arange(len(table)) + _PAD * np.repeat(np.arange(1, len(blocks) + 1), lengths)
         # A word's first vector does not depend on its neighbours, so it is computed once.
         _, firsts, repeats = np.unique(table[:, -1] + table[:, 0] * np.uint64(2) + table[:, 4], True, True)
         words = self._embed(table[firsts])
@@ -64,8 +64,8 @@ class Context:
         state[rows] = words[repeats]
         for layer in self._layers:
             state += layer(np.concatenate([padded[:-2], state, padded[2:]], axis=1))
-        for doc, first in zip(docs, rows[np.cumsum(lengths) - lengths], strict=True):
-            doc.tensor = state[first : first + len(doc)]
+        firsts = rows[np.cumsum(lengths) - lengths]
+        return [state[first : first + length] for first, length in zip(firsts, lengths, strict=True)]
 
     def _embed(self, table: np.ndarray) -> Floats:
         parts = [

@@ -65,11 +65,18 @@ class Anaphor:
         rivals = [s for s, c in zip(saliences, candidates, strict=True) if not self._clashes(c)] or [0.0]
         form = self._form()
         own = [hashed(slot, self.sort, value) for slot, value in enumerate(self._own(form), 100)]
-        rows, nearer = [], 0
+        rows, nearer, above = [], 0, [self.index, *self.discourse.tokens.ancestors(self.index)]
+        subjects = [self.discourse.tokens.child(verb, *SUBJECTS) for verb in above[1:]]
+        clauses = [self.discourse.chain_at.get(each) for each in subjects if each is not None and each != self.index]
         for (chain, head), salience in zip(candidates.items(), saliences, strict=True):
             standing = min(sum(other > salience for other in rivals), 3), _share(salience / (max(rivals) + 1e-9))
             features = (*standing, _count(salience * 2), min(nearer, 5), *self._entity(chain))
-            features += self._agreement(chain, head) + self._place(chain, head, form) + self._tree(chain, head, form)
+            features += self._agreement(chain, head) + self._place(chain, head, form) + self._tree(head, form, above)
+            features = (
+                *features[:-4],
+                (form, min(clauses.index(chain), 2) if chain in clauses else None, bool(clauses)),
+                *features[-4:],
+            )
             rows.append([*map(hashed, range(len(features)), features), *own])
             nearer += head < self.index and not self._clashes(chain)
         none = [hashed(slot, self.sort, value) for slot, value in enumerate(self._own(form), 200)]
@@ -158,21 +165,16 @@ class Anaphor:
             (tokens.is_aside(head), tokens.is_aside(index), tokens.block(head) == tokens.block(index)),
         )
 
-    def _tree(self, chain: Chain, head: int, form: str) -> Features:
-        """Whether it is the subject of a clause that holds the anaphor, and how the two are joined."""
+    def _tree(self, head: int, form: str, above: list[int]) -> Features:
+        """How the two are joined, if they share a sentence."""
         discourse, tokens, index = self.discourse, self.discourse.tokens, self.index
-        above = [index, *tokens.ancestors(index)]
-        subjects = [s for verb in above[1:] if (s := tokens.child(verb, *SUBJECTS)) not in (None, index)]
-        level = next((min(n, 2) for n, s in enumerate(subjects) if discourse.chain_at.get(s) is chain), None)
-        binding = form, level, bool(subjects)
         if tokens.sentence_of[head] != tokens.sentence_of[index]:
-            return binding, None, None, None, None
+            return None, None, None, None
         other = [top := discourse.role(head)[1], *tokens.ancestors(top)]
         meeting = next(node for node in other if node in above)
         theirs, ours = ([tokens.deps[node] for node in path[: path.index(meeting)]] for path in (other, above))
         between = tokens.lower[min(head, index) + 1 : max(head, index)]
         return (
-            binding,
             (tuple(theirs[-1:]), len(theirs) > 1, tuple(ours[-1:]), head > index),
             (min(len(theirs), 4), min(len(ours), 4), form),
             (min(between.count(","), 2), between.count('"') % 2, ";" in between),

@@ -23,6 +23,7 @@ DILATIONS = (1, 2, 1, 4, 1)
 _SLICE, _DOUBT = 200, 0.9
 _LISTS = {name: words(name) for name in ("titles", "honorifics", "legal_forms", "particles", "degrees")}
 _NOUN_TYPES = classes("noun_types")
+_LONG_RUN = re.compile(r"(.)(?=\1{3})")
 
 
 class Features(NamedTuple):
@@ -62,7 +63,7 @@ class Recogniser:
             scores = _network(load_weights(WEIGHTS), self.dense(features), features)
             inside = _inside(softmax(scores[:, :3])[:, OUTSIDE], tokens, some[0].start)
             for first, stop in _spans(inside, scores, features.sentences):
-                types = softmax(scores[first:stop, 3:].mean(axis=0))
+                types = softmax(scores[first:stop, 3:].sum(axis=0) / (stop - first))
                 tokens.names.append((some[0].start + first, some[0].start + stop, types))
 
     def _find_word_features(self, word: str) -> tuple[int, ...]:
@@ -82,9 +83,10 @@ class Recogniser:
         return row, *(hashed(slot, str(trait)) for slot, trait in enumerate(traits))
 
 
+@lru_cache(maxsize=1 << 12)
 def _shape(word: str) -> str:
-    shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
-    return re.sub(r"(.)\1{2,}", r"\1\1\1", shape)[:8]
+    shape = "".join(["X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word])
+    return _LONG_RUN.sub("", shape)[:8]
 
 
 def _syntax_features(tokens: Tokens, index: int) -> tuple[int, int, int, int]:
@@ -111,7 +113,8 @@ def _network(weights: Weights, dense: Floats, features: Features) -> Floats:
     state = inputs @ weights["input"] + weights["input_bias"]
     width = state.shape[1]
     for layer, step in enumerate(DILATIONS):
-        own, left, right = np.split(np.maximum(state, 0) @ weights[f"layer{layer}"], [width, 2 * width], axis=1)
+        parts = np.maximum(state, 0) @ weights[f"layer{layer}"]
+        own, left, right = parts[:, :width], parts[:, width : 2 * width], parts[:, 2 * width :]
         same = (features.sentences[step:] == features.sentences[:-step])[:, None]
         state += own + weights[f"layer{layer}_bias"]
         state[step:] += left[:-step] * same

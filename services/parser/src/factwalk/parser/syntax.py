@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from typing import cast
+from typing import Any
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, IDX, LENGTH, SENT_START, SPACY, TAG
+from spacy.attrs import DEP, HEAD, SENT_START
 from spacy.lookups import Lookups
 from spacy.tokens import Doc
-from thinc.types import Ints2d
 
 from factwalk.core.spacy_model import model_path
-from factwalk.parser.boundaries import sentence_starts
+from factwalk.parser.boundaries import MUST, sentence_starts
 from factwalk.parser.casing import recase
 from factwalk.parser.cleaning import Block
 from factwalk.parser.context import Context
 from factwalk.parser.lexicon import classes
 from factwalk.parser.model import load_model
-from factwalk.parser.tokens import Tokens
+from factwalk.parser.tokenizing import Tokenizer, Word
+from factwalk.parser.tokens import Floats, Tokens
 
 _CHUNK = 20_000
 _POS, _LEMMAS = classes("parts_of_speech"), classes("lemmas")
@@ -30,9 +30,12 @@ class Syntax:
 
     def __init__(self) -> None:
         self.nlp = load_model(exclude=["attribute_ruler", "lemmatizer", "ner"])
-        self._context = Context(self.nlp)
-        strings = self.nlp.vocab.strings
-        self._labels = {strings[label]: label for labels in self.nlp.pipe_labels.values() for label in labels}
+        self._tokenizer, self._context = Tokenizer(self.nlp), Context(self.nlp)
+        self._parser: Any = self.nlp.get_pipe("parser")
+        self._deps = {self.nlp.vocab.strings[label]: label for label in self._parser.labels}
+        tagger: Any = self.nlp.get_pipe("tagger")
+        layer = tagger.model.get_ref("softmax")
+        self._tags, self._tag_weights, self._tag_bias = tagger.labels, layer.get_param("W").T, layer.get_param("b")
         tables = Lookups().from_disk(model_path() / "lemmatizer" / "lookups")
         self._rules, self._exceptions = tables.get_table("lemma_rules"), tables.get_table("lemma_exc")
         self._bases = {kind: frozenset(tables.get_table("lemma_index")[kind]) for kind in _INFLECTED.values()}
@@ -42,43 +45,43 @@ class Syntax:
         """One document's tokens. Documents never share a batch, so none can change another's arithmetic."""
         tokens, tensors = Tokens(), []
         for chunk in _chunks(blocks):
-            with self.nlp.memory_zone():
-                docs = [self._tokenize(block, tokens) for block in chunk]
-                self._context(docs)
-                for doc in self.nlp.pipe(docs, batch_size=len(docs), disable=["tok2vec"]):
-                    self._copy_trees(doc, tokens)
-                    tensors.append(np.asarray(doc.tensor, np.float16))
+            worded = [self._tokenizer(recase(block.text)) for block in chunk]
+            vectors = self._context(worded)
+            docs = [doc for each in zip(worded, vectors, strict=True) for doc in self._stretches(*each)]
+            self._parser.set_annotations(docs, self._parser.predict(docs))
+            for block, words in zip(chunk, worded, strict=True):
+                _add_words(tokens, block, words)
+            self._copy_trees(docs, tensor := np.concatenate(vectors), tokens)
+            tensors.append(tensor.astype(np.float16))
         if tensors:
             tokens.tensor = np.concatenate(tensors)
         return tokens
 
-    def _tokenize(self, block: Block, tokens: Tokens) -> Doc:
-        text = recase(block.text)
-        doc = self.nlp.make_doc(text)
-        starts, lengths, spaces = doc.to_array([IDX, LENGTH, SPACY]).astype(np.intp).T
-        words = [text[start:end] for start, end in zip(starts.tolist(), (starts + lengths).tolist(), strict=True)]
-        spaced = [*spaces[:-1].astype(bool).tolist(), True]
-        doc.from_array([SENT_START], cast(Ints2d, np.array(sentence_starts(words, spaced)).astype(np.uint64)))
-        tokens.blocks.append(len(tokens.words))
-        tokens.words += words
-        tokens.lower += map(str.lower, words)
-        tokens.spaces += spaced
-        tokens.starts += block.offsets[starts].tolist()
-        tokens.ends += (block.offsets[starts + lengths - 1] + 1).tolist()
-        return doc
+    def _stretches(self, words: list[Word], vectors: Floats) -> Iterator[Doc]:
+        """A block cut where a sentence must begin, as the parser is quicker on many short pieces at once.
 
-    def _copy_trees(self, doc: Doc, tokens: Tokens) -> None:
-        base, table = len(tokens.heads), doc.to_array([TAG, DEP, HEAD, SENT_START])
-        tags, deps = ([self._labels.get(label, "dep") for label in table[:, column].tolist()] for column in (0, 1))
-        lemmas = list(map(self._lemma, tokens.lower[base : base + len(doc)], tags))
+        It reads only vectors and sentence starts, so the words stay out of spaCy's vocabulary.
+        """
+        starts = np.array(sentence_starts([word.text for word in words], [word.spaced for word in words]))
+        for first, stop in pairwise([*np.flatnonzero(starts == MUST).tolist(), len(words)]):
+            doc: Any = Doc(self.nlp.vocab, words=["a"] * (stop - first))
+            doc.from_array([SENT_START], starts[first:stop].astype(np.uint64))
+            doc.tensor = vectors[first:stop]
+            yield doc
+
+    def _copy_trees(self, docs: list[Doc], vectors: Floats, tokens: Tokens) -> None:
+        base, table = len(tokens.heads), np.concatenate([doc.to_array([DEP, HEAD, SENT_START]) for doc in docs])
+        tags = [self._tags[row] for row in (vectors @ self._tag_weights + self._tag_bias).argmax(axis=1).tolist()]
+        deps = [self._deps.get(label, "dep") for label in table[:, 0].tolist()]
+        lemmas = list(map(self._lemma, tokens.lower[base:], tags))
         tokens.tags += tags
         tokens.deps += deps
         tokens.lemmas += lemmas
         tokens.pos += map(_part_of_speech, tags, deps, lemmas)
-        tokens.heads += (table[:, 2].astype(np.int64) + np.arange(base, base + len(doc))).tolist()
+        tokens.heads += (table[:, 1].astype(np.int64) + np.arange(base, base + len(table))).tolist()
         tokens.children += [[] for _ in tags]
-        firsts = (np.flatnonzero(table[1:, 3] == 1) + base + 1).tolist()
-        for first, stop in pairwise([base, *firsts, base + len(doc)]):
+        firsts = (np.flatnonzero(table[1:, 2] == 1) + base + 1).tolist()
+        for first, stop in pairwise([base, *firsts, base + len(table)]):
             _add_sentence(tokens, range(first, stop))
 
     def _find_lemma(self, word: str, tag: str) -> str:
@@ -109,6 +112,18 @@ def _part_of_speech(tag: str, dep: str, lemma: str) -> str:
     if pos == "DET" and dep not in ("det", "predet"):
         return "PRON"
     return "SCONJ" if dep == "mark" and tag == "IN" else "PART" if lemma == "not" else pos
+
+
+def _add_words(tokens: Tokens, block: Block, words: list[Word]) -> None:
+    texts, spaces, _ = zip(*words, strict=True)
+    lengths = np.fromiter(map(len, texts), np.intp)
+    starts = np.cumsum(lengths + spaces) - lengths - spaces
+    tokens.blocks.append(len(tokens.words))
+    tokens.words += texts
+    tokens.lower += map(str.lower, texts)
+    tokens.spaces += [*spaces[:-1], True]
+    tokens.starts += block.offsets[starts].tolist()
+    tokens.ends += (block.offsets[starts + lengths - 1] + 1).tolist()
 
 
 def _add_sentence(tokens: Tokens, sentence: range) -> None:
