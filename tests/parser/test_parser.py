@@ -51,6 +51,25 @@ def test_names_are_tight_and_typed(read, text, names):
     assert {words: m.type for words, m in read(text) if m.kind == "name"} == names
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The Brindle aerodrome opened in 1930.", "Brindle aerodrome"),
+        ("Marta Voss plays for the Norway national football team.", "Norway national football team"),
+        ("The bank is at 20 Fenchurch Street.", "20 Fenchurch Street"),
+        ("She wrote the novel Under the Hill.", "Under the Hill"),
+        ("He was the son of Philip V of Spain.", "Philip V of Spain"),
+        ("Crystal Instruments (CI) was founded in 1996.", "Crystal Instruments"),
+        ("She was born in Trinidad and Tobago.", "Trinidad and Tobago"),
+        ("He lives in Cupertino California with his wife.", "Cupertino"),
+        ("Dean Aldous is an economist.", "Dean Aldous"),
+        ("Robert Steven Aldous FRSE was a statistician.", "Robert Steven Aldous"),
+    ],
+)
+def test_a_name_is_whole(read, text, name):
+    assert name in [words for words, m in read(text) if m.kind == "name"]
+
+
 def test_a_demonym_is_its_own_entity_with_its_country_as_value(read):
     found = dict(read("Ida Berg is a Swedish poet who lives in Sweden."))
     assert (found["Swedish"].type, found["Swedish"].name, found["Swedish"].value) == ("GPE", "Swedish", "Sweden")
@@ -67,6 +86,8 @@ def test_a_demonym_is_its_own_entity_with_its_country_as_value(read):
         ),
         ("Vice President Ida Berg plays the cello.", ["Vice President", "cello"]),
         ("Ida Berg was editor-in-chief and co-founder.", ["editor-in-chief", "co-founder"]),
+        ("Ida Berg is the Chief Marketing Officer.", ["Chief Marketing Officer"]),
+        ("Ida Berg sings rhythm and blues.", ["rhythm and blues"]),
         ("Redshift is a science fiction film.", ["science fiction film", "science fiction"]),
     ],
 )
@@ -144,6 +165,17 @@ def test_a_relative_date_is_never_guessed(read):
         ('Tom Aldous was there. "I grew up in Hull," said Ida Berg.', "I", "Ida Berg"),
         ("Hello, I am Ida Berg. My home is in Lund.", "My", "Ida Berg"),
         ("At Wrenfield Marine, we build tugs. Our yard is in Hull.", "Our", "Wrenfield Marine"),
+        ("Tom Aldous, known as Fenwick, Fen or Big Tom, is a rapper.", "Big Tom", "Tom Aldous"),
+        ("Itzuki Yamada (山田五紀, born 3 May 1966) is a wrestler.", "山田五紀", "Itzuki Yamada"),
+        ("Joe Aldous\n\nJoseph Cooper Aldous is a golfer.", "Joe Aldous", "Joseph Cooper Aldous"),
+        ("Christopher Aldous is a pilot. Chris lives in Oslo.", "Chris", "Christopher Aldous"),
+        ("Tessel Labs is a company based in Cary, North Carolina that makes sensors.", "that", "Tessel Labs"),
+        ("Ida Berg studied at Lund University in Sweden, where she read law.", "where", "Lund University"),
+        ("Aldous Press was a printing office in Venice. The press closed in 1597.", "press", "Aldous Press"),
+        ("Ida Berg married Tom Aldous in 1990. They live in Oslo.", "They", "Ida Berg"),
+        ("Tessel Foods\n\nFounded in 2001, we make jam.", "we", "Tessel Foods"),
+        ("Tom Aldous: Where do you live?\n\nIda Berg: I live in Oslo.", "I", "Ida Berg"),
+        ("My home is in Lund.", "My", "I"),
         ("Ida Berg is a poet. Her father was a miner. He died in 1990.", "He", "Ida Berg's father"),
     ],
 )
@@ -160,6 +192,12 @@ def test_the_last_such_mention_stands_for(read, text, words, name):
         ("George Washington never lived in Washington.", "George Washington", "Washington"),
         ("Ida Berg (née Holt) is the daughter of Peter Holt.", "Ida Berg", "Peter Holt"),
         ("Peter Holt is the chief executive of Holt, a shipping company.", "Peter Holt", "Holt"),
+        ("Tessel GmbH is a subsidiary of Tessel Group plc.", "Tessel GmbH", "Tessel Group plc"),
+        ("Tessel Marine Inc. grew fast. Tessel Corporation did not.", "Tessel Marine Inc.", "Tessel Corporation"),
+        ("Wrenfield Marine is a subsidiary of Wrenfield.", "Wrenfield Marine", "Wrenfield"),
+        ("B. R. Chopra produced the film, and Ravi Chopra directed.", "B. R. Chopra", "Ravi Chopra"),
+        ("His father was Mohan Kale, a miner.", "His", "Mohan Kale"),
+        ("Tom Aldous works for Tessel Foods as head of its bakery.", "Tom Aldous", "its"),
         ("Tom Aldous thanked him.", "Tom Aldous", "him"),
         ("I met Tom Aldous in Hull.", "I", "Tom Aldous"),
     ],
@@ -173,6 +211,10 @@ def test_unresolved_pronouns_share_an_entity_and_an_empty_it_has_none(read):
     found = dict(read("It is clear that he sold his farm."))
     assert found["he"].entity == found["his"].entity
     assert "It" not in found
+
+
+def test_a_couples_they_is_not_their_childrens(read):
+    assert "They" not in dict(read("Ida Berg and her husband have two sons. They study in Oslo."))
 
 
 def test_a_known_name_becomes_a_mention(read):
@@ -229,62 +271,10 @@ def test_an_endless_sentence_becomes_valid_trees(parser):
     assert sum(m.kind == "name" for sentence in parse.sentences for m in sentence.mentions) == 500
 
 
-WORDS = [
-    "Ida",
-    "Berg",
-    "Tessel",
-    "Inc.",
-    "Jr.",
-    "Dr.",
-    "he",
-    "her",
-    "it",
-    "they",
-    "I",
-    "we",
-    "who",
-    "where",
-    "that",
-    "the",
-    "company",
-    "father",
-    "said",
-    "of",
-    "in",
-    "and",
-    "is",
-    "born",
-    "May",
-    "3\n1950",
-    "-",
-    "–",
-    "$",
-    "million",
-    ",",
-    ".",
-    "(",
-    ")",
-    '"',
-    "“",
-    "”",
-    "'s",
-    ":",
-    "\n",
-    "\n\n",
-    "[1]",
-    "**",
-    "🙂",
-    "�",
-    "last",
-    "Friday",
-    "ago",
-    "years",
-    "BC",
-    "aka",
-    "Swedish",
-    "0",
-    "1/2/2003",
-]
+PIECES = """Ida Berg Tessel Inc. Jr. Dr. he her it they I we who where that the company father said of in and is born May
+- – $ million , . ( ) " “ ” 's : [1] ** 🙂 � last Friday ago years BC aka Swedish 0 1/2/2003 & or rock roll airport
+Street Spain V wife 山田 Under their GmbH"""
+WORDS = [*PIECES.split(), "3\n1950", "\n", "\n\n"]
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=40), st.sampled_from([" ", ""]))

@@ -9,6 +9,7 @@ from factwalk.parser.lexicon import classes, section, words
 from factwalk.parser.tokens import Span, Tokens
 
 GENDERS, PRONOUNS = classes("genders"), classes("pronouns")
+SUBJECT_FORMS = {kind: forms.split()[0] for kind, forms in section("words")["pronouns"].items()}
 _MORPHOLOGY, _UNISEX = section("words")["morphology"], words("unisex_names")
 
 

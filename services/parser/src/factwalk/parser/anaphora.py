@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from factwalk.core.kinds import EntityType
-from factwalk.parser.agreement import PRONOUNS, rules
+from factwalk.parser.agreement import PRONOUNS, SUBJECT_FORMS, rules
 from factwalk.parser.antecedents import couple_member, relative_antecedent
 from factwalk.parser.chains import Chain
 from factwalk.parser.discourse import Discourse
@@ -144,7 +144,7 @@ class _Reader:
     def _stranger(self, span: Span, kind: str) -> Chain:
         chain, numbers = self._unresolved.get(kind), self._tokens.sentence_of
         if chain is None or numbers[span.head] - numbers[chain.mentions[-1].head] > _REACH:
-            chain = self._unresolved[kind] = Chain([], span.type, span.text)
+            chain = self._unresolved[kind] = Chain([], span.type, SUBJECT_FORMS[kind])
         return chain
 
     def _join(self, span: Span, chain: Chain, kind: str) -> None:
@@ -193,8 +193,10 @@ class _Reader:
         return not self._is_bound(anaphor, chain)
 
     def _is_bound(self, anaphor: Anaphor, chain: Chain) -> bool:
-        """In "Tom thanked him", "him" is not Tom."""
+        """In "Tom thanked him" and "his father was Tom", the pronoun is not Tom."""
         tokens, index = self._tokens, anaphor.index
+        if tokens.deps[index] == "poss":
+            return self.discourse.named_as(tokens.heads[index]) is chain
         if tokens.deps[index] not in ("dobj", "dative") or "sel" in tokens.lower[index]:
             return False
         subject = tokens.child(tokens.heads[index], "nsubj")

@@ -33,6 +33,7 @@ class Discourse:
         self.topic = self._topic()
         self._roles: dict[int, tuple[str, int]] = {}
         self._genders: dict[Chain, tuple[str | None, str | None]] = {}
+        self._named: dict[int, Chain | None] = {}
         self._plain: dict[int, Chain] = {}
 
     def _topic(self) -> Chain | None:
@@ -54,6 +55,14 @@ class Discourse:
             if noun not in self.names:
                 self.chain_at[noun] = chain
                 self.nouns[chain].add(self.tokens.lemmas[noun])
+
+    def named_as(self, noun: int) -> Chain | None:
+        """The entity that a noun describes, though its name may be yet to come."""
+        if noun not in self._named:
+            names = (self.names[head] for head in self.ahead(noun))
+            chains = (chain for name, chain in names if noun in describing(self.tokens, name.first, name.head))
+            self._named[noun] = self.chain_at.get(noun) or next(chains, None)
+        return self._named[noun]
 
     def recent(self) -> Iterator[Chain]:
         """The entities mentioned lately, the latest first."""

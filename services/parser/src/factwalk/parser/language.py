@@ -4,14 +4,14 @@ import re
 
 from factwalk.core.spellings import spellings
 from factwalk.parser.cleaning import Block
-from factwalk.parser.lexicon import words
+from factwalk.parser.lexicon import pattern, words
 
 NOT_ENGLISH = "The text is not English, so no facts were read from it."
 PARTLY_ENGLISH = "Part of the text is not English. No facts were read from that part."
 
 _ENGLISH, _FOREIGN, _PARTICLES = words("english"), words("foreign"), words("particles")
 _WORD = re.compile(r"(?<![^\s(\"“«'’])[^\W\d_]+(?![^\s,.;:!?)\"”»]|\.\w)")
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u2c00-\ud7ff]")
+_OTHER_SCRIPT = pattern("other_script")
 _LETTERS_A_WORD = 4
 
 

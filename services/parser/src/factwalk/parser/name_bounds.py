@@ -62,7 +62,11 @@ def _is_honour(word: str) -> bool:
 
 
 def split_name(tokens: Tokens, first: int, stop: int, type_: EntityType) -> list[tuple[int, int]]:
-    """The names in "Tucson, Arizona", "Tucson Arizona" or "Adam and Nicole"."""
+    """The names in "Tucson, Arizona", "Tucson Arizona", "Adam and Nicole" or "Crystal Instruments (CI"."""
+    inner = tokens.words[first:stop]
+    if "(" in inner[1:-1] and ")" not in inner:
+        cut = first + inner.index("(", 1)
+        return [(first, cut), (cut + 1, stop)]
     if stop - first == 1 or type_ not in ("GPE", "PERSON"):
         return [(first, stop)]
     joints = (",",) if type_ == "GPE" else () if "of" in tokens.lower[first:stop] else ("and", "&")

@@ -3,17 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain
+
+import numpy as np
 
 from factwalk import gazetteer
 from factwalk.core.document import KnownName
 from factwalk.core.spellings import spellings
 from factwalk.parser.lexicon import classes, words
 from factwalk.parser.name_bounds import is_no_name, split_name, tighten
-from factwalk.parser.tokens import NAME_TYPES, Span, Tokens
+from factwalk.parser.name_pieces import whole_names
+from factwalk.parser.tokens import NAME_TYPES, Floats, Span, Tokens
 
 _FUNCTION_WORDS, _LANGUAGE_NOUNS = words("function_words"), words("language_nouns")
-_NAME_TYPES = classes("name_types")
+_NAME_TYPES, _NOUN_TYPES = classes("name_types"), classes("noun_types")
+_LOCATING = words("locating")
+_PLACE_BONUS = np.array(
+    [20 if type_ in ("GPE", "LOCATION") else 5 if type_ == "FACILITY" else 1 for type_ in NAME_TYPES], np.float32
+)
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "``": "''"}
 _LONGEST_TITLE = 12
 
@@ -24,8 +31,8 @@ def find_names(tokens: Tokens, literals: list[Span], known: Iterable[KnownName] 
     for literal in literals:
         taken[literal.first : literal.stop] = b"\2" * (literal.stop - literal.first)
     found = []
-    recognised = list(_recognised(tokens))
-    missed = _longer(recognised, chain(_known(tokens, known), _joined(tokens, recognised), _echoes(tokens, recognised)))
+    recognised = list(whole_names(tokens, list(_recognised(tokens))))
+    missed = _longer(recognised, chain(_known(tokens, known), _echoes(tokens, recognised)))
     for name in chain(missed, _quoted_titles(tokens), recognised, _demonyms(tokens, taken)):
         part = slice(name.first, name.stop)
         if 1 not in taken[part] and 0 in taken[part]:
@@ -56,6 +63,7 @@ def _is_title_case(title: list[str]) -> bool:
 
 def _recognised(tokens: Tokens) -> Iterator[Span]:
     for first, stop, odds in tokens.names:
+        odds = _located(odds) if _is_located(tokens, first, stop) else odds
         type_ = NAME_TYPES[odds.argmax()]
         first, stop = tighten(tokens, first, stop, type_)
         if first < stop and not is_no_name(tokens, first, stop):
@@ -65,22 +73,24 @@ def _recognised(tokens: Tokens) -> Iterator[Span]:
                 yield name
 
 
+def _is_located(tokens: Tokens, first: int, stop: int) -> bool:
+    """Whether it follows "born in" or the like, or is a known place after "in" or "from"."""
+    before = tokens.word(first - 1)
+    if before == "in" and tokens.lemmas[tokens.heads[first - 1]] in _LOCATING:
+        return True
+    return before in ("in", "from", "near") and bool(gazetteer.places(tokens.text(first, stop)))
+
+
+def _located(odds: Floats) -> Floats:
+    raised: Floats = odds * _PLACE_BONUS
+    return raised / np.float32(raised.sum())
+
+
 def _known(tokens: Tokens, known: Iterable[KnownName]) -> Iterator[Span]:
     for name in known:
         first, stop = tokens.covering(name.start, name.end)
         if first < stop <= tokens.sentence(first).stop and name.type in NAME_TYPES:
             yield tokens.span(first, stop, "name", name.type)
-
-
-def _joined(tokens: Tokens, names: list[Span]) -> Iterator[Span]:
-    """Two names that the gazetteer has as one: "Trinidad and Tobago"."""
-    for one, other in pairwise(names):
-        if (
-            other.first == one.stop + 1
-            and tokens.lower[one.stop] == "and"
-            and gazetteer.places(tokens.text(one.first, other.stop))
-        ):
-            yield tokens.span(one.first, other.stop, "name", "GPE")
 
 
 def _echoes(tokens: Tokens, names: list[Span]) -> Iterator[Span]:
@@ -139,19 +149,29 @@ def _is_language(tokens: Tokens, name: Span) -> bool:
     return about_language or tokens.lower[verb] in ("in", "into") or tokens.lemmas[verb] in ("speak", "teach", "learn")
 
 
+def _is_ordinary(tokens: Tokens, first: int, stop: int) -> bool:
+    """Some places bear the name of a common noun, such as "Centre"."""
+    return stop - first == 1 and tokens.lower[first] in _NOUN_TYPES
+
+
 def _nested(tokens: Tokens, name: Span) -> Iterator[Span]:
     """The place in "University of Leeds" or "Toronto Symphony Orchestra"."""
-    if name.type not in ("ORGANIZATION", "FACILITY") or name.stop - name.first < 2:
+    if name.type not in ("ORGANIZATION", "FACILITY", "PERSON") or name.stop - name.first < 2:
         return
     tails = [
         (i + 1, name.stop) for i in range(name.first + 1, name.stop - 1) if tokens.lower[i] in ("of", "at", "in", ",")
     ]
     fronts = [(name.first, stop) for stop in range(min(name.first + 3, name.stop - 1), name.first, -1)]
-    for spans, least in ((tails, 0), (fronts, 200_000)):
+    for spans, least in ((tails, 0), ([] if name.type == "PERSON" else fronts, 200_000)):
         for first, stop in spans:
             first += tokens.lower[first] == "the" and stop - first > 1
             places = gazetteer.places(tokens.text(first, stop))
-            if places and places[0].population >= least and len(tokens.words[first]) > 2:
+            if (
+                places
+                and places[0].population >= least
+                and len(tokens.words[first]) > 2
+                and not _is_ordinary(tokens, first, stop)
+            ):
                 place = tokens.span(first, stop, "name", "GPE")
                 place.nested = True
                 yield place

@@ -9,7 +9,7 @@ _INCIDENTAL, _EMPTY, _CLASSIFIED = words("incidental"), words("empty_nouns"), wo
 _TITLES, _DEGREES, _HONORIFICS = words("titles"), words("degrees"), words("honorifics")
 _NOUN_TYPES, _GENDERS = classes("noun_types"), classes("genders")
 SUBJECTS = ("nsubj", "nsubjpass")
-_SELECTING = words("selecting")
+_SELECTING, _FIXED_TERMS = words("selecting"), words("fixed_terms")
 _MODIFIERS = ("compound", "amod", "nmod")
 _LONGEST_TERM = 5
 
@@ -22,7 +22,7 @@ def find_nouns(tokens: Tokens, others: list[Span]) -> list[Span]:
     names = [span for span in others if span.kind == "name" and not span.value and not span.nested]
     named: dict[int, str] = {index: name.type for name in names for index in range(name.first, name.stop)}
     kinds = {noun for name in names if name.type != "PERSON" for noun in kind_nouns(tokens, name)} - _EMPTY
-    found: dict[tuple[int, int], Span] = {}
+    found = {(term.first, term.stop): term for term in _fixed_terms(tokens, taken)}
     for head, pos in enumerate(tokens.pos):
         if pos in ("NOUN", "PROPN") and not taken[head] and _heads_phrase(tokens, head, taken):
             for span in _mentions(tokens, _first_modifier(tokens, head, taken), head, named):
@@ -30,6 +30,15 @@ def find_nouns(tokens: Tokens, others: list[Span]) -> list[Span]:
             if tokens.lemmas[head] in kinds and tokens.word(head - 1) in ("the", "this") and _is_bare(tokens, head):
                 found.setdefault((head, head + 1), tokens.span(head, head + 1, "nominal", "CONCEPT"))
     return list(found.values())
+
+
+def _fixed_terms(tokens: Tokens, taken: bytearray) -> Iterator[Span]:
+    for index, word in enumerate(tokens.lower):
+        if word == "and" and index and " ".join(tokens.lower[index - 1 : index + 2]) in _FIXED_TERMS:
+            part = slice(index - 1, index + 2)
+            if not any(taken[part]) and tokens.sentence_of[index - 1] == tokens.sentence_of[index + 1]:
+                taken[part] = b"\1\1\1"
+                yield tokens.span(index - 1, index + 2, "term", "CONCEPT")
 
 
 def described(tokens: Tokens, noun: int) -> int | None:

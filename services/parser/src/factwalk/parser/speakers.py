@@ -34,7 +34,9 @@ class Speakers:
         if (turn, span.type) not in self._voices:
             voice = self._author(post) if post else self._writer(span.type) if turn is None else self._speaker(turn)
             known = voice is not None and voice.type == span.type
-            self._voices[turn, span.type] = voice if voice and known else Chain([], span.type, span.text)
+            self._voices[turn, span.type] = (
+                voice if voice and known else Chain([], span.type, "I" if span.type == "PERSON" else "we")
+            )
         return self._voices[turn, span.type]
 
     @cached_property
