@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from factwalk.core import limits
 from factwalk.ingest import read_lengths
 from tests.ingest.reading import EXAMPLES, cause_of, read
 
@@ -106,3 +107,9 @@ PIECES = [
 def test_any_tags_keep_the_offsets(body):
     (item,) = read(source := f"<doc>{body}</doc>".encode())
     assert "never closed" in item.error.detail if hasattr(item, "error") else len(item.prose) == len(source)
+
+
+@pytest.mark.parametrize("media_type", ["application/xml", "text/markdown"])
+def test_endless_markup_is_refused(monkeypatch, media_type):
+    monkeypatch.setattr(limits, "MARKS", 50)
+    assert "pieces of markup" in cause_of(read(b"<doc>" + b"&lt;" * 50 + b"</doc>", media_type))

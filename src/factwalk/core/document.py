@@ -53,7 +53,9 @@ class Document(BaseModel):
     id: str = Field("", description="Your name for the document. Without one it is a hash of the text.")
     date: datetime.date | None = Field(None, description='When it was written: resolves "on Tuesday".')
     metadata: dict[str, JsonValue] = Field(default_factory=dict, description="Stored with the document.")
-    mentions: list[GivenMention] = Field(default_factory=list, exclude_if=lambda mentions: not mentions)
+    mentions: list[GivenMention] = Field(
+        default_factory=list, max_length=limits.MARKS, exclude_if=lambda given: not given
+    )
     layout: Layout | None = Field(default=None, exclude_if=lambda layout: layout is None)
     known_names: SkipJsonSchema[list[KnownName]] = Field(default_factory=list, exclude_if=lambda names: not names)
 

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from factwalk.core import limits
+
 Offset = Annotated[int, Field(ge=0)]
 _NOTHING = "\u200b"
 """The parser reads past a zero-width space as if it were not there."""
@@ -40,8 +42,8 @@ class Layout(BaseModel):
 
     extracted: bool = Field(default=False, description="The text was taken out of a file, so the result carries it.")
     pages: list[Offset] = Field(default_factory=list, description="Where each page starts.")
-    markup: list[Markup] = Field(default_factory=list)
-    posts: list[Post] = Field(default_factory=list)
+    markup: list[Markup] = Field(default_factory=list, max_length=2 * limits.MARKS)
+    posts: list[Post] = Field(default_factory=list, max_length=limits.MARKS)
     notices: list[str] = Field(default_factory=list, description="What could not be read. The result repeats them.")
 
     def page_at(self, offset: int) -> int | None:

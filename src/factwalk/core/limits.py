@@ -7,6 +7,8 @@ METADATA_BYTES = 64 * 2**10
 PIECE_BYTES = 64 * 2**20
 """Of whatever is held in memory whole: a request's body, a text file, a line of JSON Lines."""
 REQUEST_DOCUMENTS = 1_000
+MARKS = 200_000
+"""Of one document: the caller's mentions, or its tags and other pieces of markup."""
 SWELLING = 100
 """How many times its own size a gzip file may unpack to, once that is past PIECE_BYTES. Prose gives three or four."""
 READING_SECONDS = 120

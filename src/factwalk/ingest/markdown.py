@@ -1,6 +1,5 @@
 """Markdown stays as it is, so offsets count in the file. The parser reads past emphasis, links and list marks."""
 
-import html
 import re
 from collections.abc import Iterator
 
@@ -8,6 +7,7 @@ from factwalk.core.layout import Layout, Markup
 from factwalk.core.outline import LineError, Outline
 from factwalk.ingest.decoding import decode
 from factwalk.ingest.describing import described
+from factwalk.ingest.markup import character_reference, within_limit
 from factwalk.ingest.origin import Items, Origin
 from factwalk.ingest.streams import Stream, whole
 
@@ -46,7 +46,7 @@ def _front_matter(text: str) -> tuple[int, dict[str, str]]:
 
 
 def _markup(text: str, start: int) -> Iterator[Markup]:
-    for found in _NOT_PROSE.finditer(text.replace("\r", "\n"), start):
+    for found in within_limit(_NOT_PROSE.finditer(text.replace("\r", "\n"), start)):
         if found["block"] or found["inline"]:
             yield Markup(start=found.start(), end=found.end(), reads_as="\f" if found["block"] else "")
         elif found["reference"]:
@@ -54,9 +54,3 @@ def _markup(text: str, start: int) -> Iterator[Markup]:
         elif not found["label"].isdigit():
             yield Markup(start=found.start(), end=found.start("label"), reads_as="")
             yield Markup(start=found.end("label"), end=found.end(), reads_as="")
-
-
-def character_reference(found: re.Match[str]) -> Iterator[Markup]:
-    """`&amp;` as the character that it stands for, if it does."""
-    if len(character := html.unescape(found[0])) <= 2:
-        yield Markup(start=found.start(), end=found.end(), reads_as=character)

@@ -22,8 +22,8 @@ def read_table(stream: Stream, origin: Origin) -> Records:
     """One document a row. The header is the first line that names a text column, and it shows the separator."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.PIECE_BYTES))
     source, named = lines(stream), origin.directions.text_column
-    head = list(islice(source, LINES_ABOVE_HEADER))
-    if not any(line.strip() for line in head):
+    head = list(_head(source))
+    if len(head) < LINES_ABOVE_HEADER and not any(line.strip() for line in head):
         return
     decode(head[0])  # A binary file is refused as that, and not for its columns.
     above, separator, header = _header([_legible(line) for line in head], named)
@@ -35,6 +35,14 @@ def read_table(stream: Stream, origin: Origin) -> Records:
                     yield columns.fields(cells), rows.where
         except BadInputError as error:
             yield origin.failure(error, rows.where)
+
+
+def _head(source: Iterator[bytes]) -> Iterator[bytes]:
+    """The lines that may be the header. One too long for that is a row."""
+    for line in islice(source, LINES_ABOVE_HEADER):
+        yield line
+        if len(line) >= _HEADER_BYTES:
+            return
 
 
 def _legible(line: bytes) -> str:

@@ -7,6 +7,7 @@ pattern: many of the files are not well-formed, and an XML parser does not tell 
 import html
 import re
 from collections.abc import Iterator
+from itertools import chain, islice, pairwise
 
 from factwalk.core.errors import BadInputError, UnsupportedFormatError
 from factwalk.core.layout import Extent, Layout, Markup, Post
@@ -14,7 +15,7 @@ from factwalk.ingest.conversion import Fields
 from factwalk.ingest.decoding import decode
 from factwalk.ingest.describing import described, own_date
 from factwalk.ingest.lengths import check_length
-from factwalk.ingest.markdown import character_reference
+from factwalk.ingest.markup import character_reference, within_limit
 from factwalk.ingest.origin import Origin, Records
 from factwalk.ingest.streams import Stream, whole
 
@@ -35,15 +36,15 @@ def read_tac(stream: Stream, origin: Origin) -> Records:
     text = decode(whole(stream), declared=True)
     if "<!ENTITY" in text.upper():
         raise BadInputError("the XML declares entities, which could bring in other files. Write their text out.")
-    starts = [found.start() for found in _START.finditer(text)]
-    if not starts:
+    starts = (found.start() for found in _START.finditer(text))
+    if not (first := list(islice(starts, 2))):
         raise UnsupportedFormatError("it has no <DOC>, and only TAC's XML is read. Save its text as text or HTML.")
-    for number, (start, stop) in enumerate(zip(starts, [*starts[1:], len(text)], strict=True), 1):
+    for number, (start, stop) in enumerate(pairwise(chain(first, starts, [len(text)])), 1):
         try:
             if not (end := _END.search(text, start, stop)):
                 raise BadInputError("it has no </DOC>, so it is truncated. Copy it again.")
-            fields = _fields(text if len(starts) == 1 else text[start : end.end()])
-            fields["id"] = fields["id"] or (origin.fields.get("id") if len(starts) == 1 else None)
+            fields = _fields(text if len(first) == 1 else text[start : end.end()])
+            fields["id"] = fields["id"] or (origin.fields.get("id") if len(first) == 1 else None)
             check_length(fields["id"], len(fields["text"]), origin.directions.lengths)
             yield fields, f"document {number}"
         except BadInputError as error:
@@ -71,7 +72,7 @@ class _Source:
         self._opened: dict[str, int] = {}
         self._unread = 0
         self._post: Post | None = None
-        for token in _TOKEN.finditer(text):
+        for token in within_limit(_TOKEN.finditer(text)):
             self._take(token)
         if self._unread:
             raise BadInputError("a <quote> or a date's tag is never closed, so its text cannot be told. Close it.")
@@ -131,6 +132,6 @@ class _Source:
     def _around(self, author: Extent, tag: re.Match[str]) -> Iterator[Markup]:
         """A tag's markup, with the author's name left to be read as a paragraph of its own."""
         yield Markup(start=tag.start(), end=author.start)
-        for token in _TOKEN.finditer(self._text, author.start, author.end):
+        for token in islice(_TOKEN.finditer(self._text, author.start, author.end), 20):
             yield from character_reference(token)
         yield Markup(start=author.end, end=tag.end())
