@@ -16,7 +16,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=50_000)
     count = parser.parse_args().documents
-    body = json_lines(document(number, sentences=2) for number in range(count))
+    body = json_lines(document(number, sentences=1) for number in range(count))
     with embedded() as topology:
         client, gateway, sizes = topology.client, topology.servers["gateway"], []
         job = client.post("/jobs", content=body, headers={"content-type": "application/jsonl"}).json()

@@ -1,5 +1,6 @@
 """Waiting work, callers who leave, and what is logged and counted, over real connections."""
 
+import gzip
 import json
 import logging
 import socket
@@ -84,6 +85,12 @@ def test_sizes_are_refused_by_the_headers_and_a_stalled_body_gives_up_its_place(
         assert stalled.recv(12).endswith(b"408")
     admitted(0)
     assert client.post("/extract", json={"text": "word " * 160}).status_code == 200
+
+
+def test_a_body_counts_for_what_it_unpacks_to(light_gateway, monkeypatch):
+    monkeypatch.setattr(limits, "WAITING_BYTES", 1000)
+    upload = {"file": ("words.txt.gz", gzip.compress(b"word " * 300))}
+    assert light_gateway().post("/extract", files=upload).json()["code"] == "busy"
 
 
 def test_work_whose_caller_has_gone_is_dropped_waiting_or_under_way(serve, monkeypatch):

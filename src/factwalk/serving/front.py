@@ -83,6 +83,7 @@ class Front:
             raise BadInputError("The address holds a NUL character, which no id or name does.")
         length = headers.get("content-length", "")
         with lane.place(int(length) if length.isdecimal() else 0) as grow:
+            scope.setdefault("state", {})["hold"] = grow  # For a route whose body unpacks to more than it was.
             await self.app(scope, lambda: exchange.receive(grow), exchange.send)
 
 
@@ -140,5 +141,6 @@ class _Exchange:
             note("request", logging.ERROR if self.status >= 500 else logging.INFO, method=scope["method"], **fields)
 
     def close(self) -> None:
+        self.caller.gone.set()
         if self._parting:
             self._parting.cancel()

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, WithJsonSchema, model_validator
 
 from factwalk.core.result import Absent
 from factwalk.core.schema import MAX_ITEMS, Marked, Pattern, RelationType
@@ -13,6 +13,10 @@ MOST_PAIRS = 50
 
 _Name = Annotated[str, Field(min_length=1, max_length=200)]
 KnownPair = tuple[_Name, _Name]
+# Said without `prefixItems`, which some OpenAPI tools misread.
+_Words = Annotated[
+    tuple[int, int], WithJsonSchema({"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2})
+]
 """The names of a subject and an object that are known to have the relation."""
 
 
@@ -65,6 +69,6 @@ class Explanation(BaseModel):
     labels: list[str]
     weights: list[float] = Field(description="The word's weight as context of the pair.")
     on_path: list[bool] = Field(description="Whether it lies on the way between the two ends.")
-    subject: tuple[int, int] = Field(description="Its first word, and one past its last.")
-    object: tuple[int, int]
+    subject: _Words = Field(description="Its first word, and one past its last.")
+    object: _Words
     strength: float | None = Field(description="Of the tie between the two ends. Null if they were never a pair.")

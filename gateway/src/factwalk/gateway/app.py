@@ -22,8 +22,8 @@ from factwalk.serving.access import Access
 from factwalk.serving.front import Front
 from factwalk.serving.metrics import BACKLOG
 
-UPLOAD_THREADS = 4
-"""Bounds the uploads that are read into memory at once. The others wait on disk."""
+READING_THREADS = 6
+"""Bounds the bodies, of requests and of jobs apart, that are read into memory at once. The others wait on disk."""
 
 
 def create_app(factwalk: Factwalk, *, access: Access | None = None, run_jobs: bool = True) -> FastAPI:
@@ -44,7 +44,8 @@ def create_app(factwalk: Factwalk, *, access: Access | None = None, run_jobs: bo
     app.state.factwalk, app.state.queue = factwalk, queue
     # Requests wait for workers in threads of their own, so that a queue of them never holds up a query.
     app.state.extraction_threads = CapacityLimiter(limits.WAITING_REQUESTS)
-    app.state.upload_threads = CapacityLimiter(UPLOAD_THREADS)
+    app.state.reading_threads = CapacityLimiter(READING_THREADS)
+    app.state.upload_threads = CapacityLimiter(READING_THREADS)
     app.add_middleware(Front, access, PUBLIC, lanes())
     for module in (extraction, jobs, relations, verdicts, entities, documents, schemas, teaching, page):
         app.include_router(module.router)

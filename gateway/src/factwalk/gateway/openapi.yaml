@@ -55,9 +55,9 @@ paths:
             schema: {type: string}
             example: Inês Carvalho was born in Porto on 14 March 1961.
           application/jsonl:
-            schema: {type: string}
-            example: |
-              {"id": "wire-2", "text": "Tidewater Mills is based in Halifax."}
+            schema:
+              type: string
+              description: 'One document a line, such as {"id": "wire-2", "text": "Tidewater Mills is in Halifax."}'
           multipart/form-data:
             schema:
               type: object

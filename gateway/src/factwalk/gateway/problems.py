@@ -30,12 +30,20 @@ async def _invalid(_: Request, error: RequestValidationError) -> Response:
     return refusal(BadInputError(faults_of(error)))
 
 
-async def _http(_: Request, error: HTTPException) -> Response:
+async def _http(request: Request, error: HTTPException) -> Response:
     if isinstance(error.__cause__, FactwalkError):  # FastAPI wraps whatever is raised while it reads a body.
         return refusal(error.__cause__)
     code = HTTPStatus(error.status_code).name.lower()
     detail = f"{error.detail.rstrip('.')}. The calls are described at /docs."
-    return respond(Problem.stated(error.status_code, code, detail), error.headers)
+    allowed = _allowed(request) if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED else None
+    return respond(Problem.stated(error.status_code, code, detail), {"allow": allowed} if allowed else error.headers)
+
+
+def _allowed(request: Request) -> str:
+    """Starlette would name the methods of only the first route that has the path."""
+    paths = request.app.openapi()["paths"]
+    calls = paths.get(request.url.path) or paths.get(getattr(request.scope.get("route"), "path_format", None), ())
+    return ", ".join(calls).upper()
 
 
 HANDLERS: dict[int | type[Exception], Any] = {

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
+from anyio import to_thread
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, ValidationError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartParser
@@ -53,7 +53,9 @@ class Submission(NamedTuple):
 async def submission_of(request: Request) -> Submission:
     """A request with all its documents read."""
     async with received(request) as read:
-        return await run_in_threadpool(lambda: _bounded(read()))
+        submission = await to_thread.run_sync(lambda: _bounded(read()), limiter=request.app.state.reading_threads)
+    request.state.hold(sum(len(item.text) for item in submission.items if isinstance(item, Document)))
+    return submission
 
 
 @asynccontextmanager

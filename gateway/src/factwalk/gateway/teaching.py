@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 
 from anyio import to_thread
 from fastapi import APIRouter, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from factwalk.api import Failure
 from factwalk.api.inputs import document_of
@@ -31,7 +31,7 @@ class Teaching(BaseModel):
     answers: list[Answer] = Field([], max_length=MAX_ITEMS)
     pairs: list[KnownPair] = Field([], max_length=MOST_PAIRS, description="Subjects and objects known to have it.")
     skipped: list[str] = Field([], max_length=1000, description="Patterns and sentences not to ask about again.")
-    size: int = Field(QUESTIONS, ge=0, le=MOST_QUESTIONS, description="How many questions. 0 only saves.")
+    size: StrictInt = Field(QUESTIONS, ge=0, le=MOST_QUESTIONS, description="How many questions. 0 only saves.")
 
 
 class Applying(Paging):
