@@ -175,6 +175,8 @@ def test_a_relative_date_is_never_guessed(read):
         ("Ida Berg married Tom Aldous in 1990. They live in Oslo.", "They", "Ida Berg"),
         ("Tessel Foods\n\nFounded in 2001, we make jam.", "we", "Tessel Foods"),
         ("Tom Aldous: Where do you live?\n\nIda Berg: I live in Oslo.", "I", "Ida Berg"),
+        ("Tom Aldous was there. Ida Berg said, 'I grew up in Hull.'", "I", "Ida Berg"),
+        ("Greece is small. Athens is old. The country joined the euro in 2001.", "country", "Greece"),
         ("My home is in Lund.", "My", "I"),
         ("Ida Berg is a poet. Her father was a miner. He died in 1990.", "He", "Ida Berg's father"),
     ],
@@ -198,6 +200,7 @@ def test_the_last_such_mention_stands_for(read, text, words, name):
         ("B. R. Chopra produced the film, and Ravi Chopra directed.", "B. R. Chopra", "Ravi Chopra"),
         ("His father was Mohan Kale, a miner.", "His", "Mohan Kale"),
         ("Tom Aldous works for Tessel Foods as head of its bakery.", "Tom Aldous", "its"),
+        ("Berg was born in Oslo, the daughter of a miner and of Eva Berg.", "Berg", "Eva Berg"),
         ("Tom Aldous thanked him.", "Tom Aldous", "him"),
         ("I met Tom Aldous in Hull.", "I", "Tom Aldous"),
     ],
@@ -271,8 +274,8 @@ def test_an_endless_sentence_becomes_valid_trees(parser):
     assert sum(m.kind == "name" for sentence in parse.sentences for m in sentence.mentions) == 500
 
 
-PIECES = """Ida Berg Tessel Inc. Jr. Dr. he her it they I we who where that the company father said of in and is born May
-- – $ million , . ( ) " “ ” 's : [1] ** 🙂 � last Friday ago years BC aka Swedish 0 1/2/2003 & or rock roll airport
+PIECES = """Ida Berg Tessel Inc. Jr. Dr. he her it they I we who where that the company father said of in and is born
+May - – $ million , . ( ) " “ ” 's : [1] ** 🙂 � last Friday ago years BC aka Swedish 0 1/2/2003 & or rock roll airport
 Street Spain V wife 山田 Under their GmbH"""
 WORDS = [*PIECES.split(), "3\n1950", "\n", "\n\n"]
 

@@ -13,6 +13,7 @@ from factwalk.parser.tokens import Span, Tokens
 
 _NOUN_TYPES = classes("noun_types")
 _LEGAL_FORMS = {form: form for form in words("legal_forms")} | classes("same_legal_forms")
+_KIN = words("kin") | words("couple_words")
 _ARGUMENTS = ("pobj", "prep", "agent", "attr", "dobj", *SUBJECTS)
 # How many namesakes a name is compared with. It keeps a list of a thousand Smiths linear.
 _RIVALS = 12
@@ -91,12 +92,20 @@ class _Linker:
 
     def _fuller(self, key: Key, own: Chain) -> list[Chain]:
         entries = self._by_word.get(key[0], []) + self._by_word.get(key[-1], [])
-        found = [chain for full, chain in entries if shortens(key, own, full, chain)]
+        found = [chain for full, chain in entries if shortens(key, own, full, chain) and not self._is_kin(own, chain)]
         if not found and len(key) == 1 and own.type == "PERSON":
             found = [
                 chain for full, chain in self._by_word.get(key[0][:3], []) if self._is_nickname(own, full[0], chain)
             ]
         return list(dict.fromkeys(found))
+
+    def _is_kin(self, short: Chain, chain: Chain) -> bool:
+        """A text that has spoken of "Berg", and then names "her father Peter Berg", has named someone new."""
+        tokens, full, first = self._tokens, chain.mentions[0], short.names[0]
+        if chain.type != "PERSON" or first.first > full.first or full.text.startswith(first.text):
+            return False
+        before = tokens.lemmas[max(tokens.sentence(full.first).start, full.first - 12) : full.first]
+        return not _KIN.isdisjoint(before)
 
     def _is_nickname(self, short: Chain, given: str, chain: Chain) -> bool:
         """Chris for Christopher, but not Paul for Pauline."""

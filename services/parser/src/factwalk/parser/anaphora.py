@@ -1,11 +1,11 @@
 """Resolves pronouns and nominals, from the first to the last."""
 
 from collections.abc import Callable
-from itertools import islice
 
 from factwalk.core.kinds import EntityType
-from factwalk.parser.agreement import PRONOUNS, SUBJECT_FORMS, rules
+from factwalk.parser.agreement import PRONOUNS, SUBJECT_FORMS
 from factwalk.parser.antecedents import couple_member, relative_antecedent
+from factwalk.parser.candidates import LEAST_FIT, find_candidates
 from factwalk.parser.chains import Chain
 from factwalk.parser.discourse import Discourse
 from factwalk.parser.networks import load_weights
@@ -15,10 +15,8 @@ from factwalk.parser.speakers import Speakers
 from factwalk.parser.tokens import Span, Tokens
 
 _TYPES: dict[str, EntityType] = {"male": "PERSON", "female": "PERSON", "speaker": "PERSON"}
-LEAST_CHANCE = 0.4
-_LEAST_FIT = 0.03
-_ENTITIES, _NOUNS = 7, 3
-"""How many of each are candidates."""
+_LEAST_CHANCES = {"personal": 0.3, "thing": 0.45, "plural": 0.5, "nominal": 0.5}
+"""Below these an anaphor is left unresolved. The ranker is too modest about people, so their bar is lower."""
 _REACH = 3
 """Unresolved pronouns share an entity while no more sentences than this lie between them."""
 
@@ -28,7 +26,7 @@ Choose = Callable[[Anaphor, Candidates], Chain | None]
 def likeliest(anaphor: Anaphor, candidates: Candidates) -> Chain | None:
     """The trained ranker's choice."""
     odds = chances(load_weights(WEIGHTS), anaphor.rows(candidates))
-    return [*candidates, None][int(odds.argmax())] if odds.max() >= LEAST_CHANCE else None
+    return [*candidates, None][int(odds.argmax())] if odds.max() >= _LEAST_CHANCES[anaphor.sort] else None
 
 
 def resolve(tokens: Tokens, chains: list[Chain], nouns: list[Span], choose: Choose = likeliest) -> list[Chain]:
@@ -58,6 +56,23 @@ def resolve(tokens: Tokens, chains: list[Chain], nouns: list[Span], choose: Choo
 def _is_pronoun(tokens: Tokens, index: int) -> bool:
     hyphened = tokens.word(index + 1) == "-" and not tokens.spaces[index]
     return tokens.tags[index].startswith(("PRP", "W")) and not hyphened
+
+
+def _is_empty(tokens: Tokens, index: int) -> bool:
+    """The "it" of "it was decided that" or "it is clear that"."""
+    verb, dep = tokens.heads[index], tokens.deps[index]
+    if tokens.lower[index] != "it" or dep not in SUBJECTS or (tokens.child(verb, "ccomp") or 0) <= verb:
+        return False
+    return tokens.lemmas[verb] in ("be", "seem") or dep == "nsubjpass"
+
+
+def _retype(chain: Chain, anaphor: Span) -> None:
+    """ "She", "it" or "the company" settles the type of a doubtful name."""
+    doubtful = chain.chance(chain.type) < 0.9 and chain.chance(anaphor.type) > LEAST_FIT
+    if chain.type == "PERSON" != anaphor.type and chain.names:
+        chain.type = max((type_ for type_ in chain.odds if type_ != "PERSON"), key=chain.chance)
+    elif doubtful and (anaphor.type == "PERSON" or (anaphor.kind == "nominal" and anaphor.type != "CONCEPT")):
+        chain.type = anaphor.type
 
 
 class _Reader:
@@ -114,7 +129,7 @@ class _Reader:
             if chain and chain.mentions:
                 self.add(span, chain)
                 self.discourse.chain_at[span.head] = chain
-        elif self._is_empty(span.head):
+        elif _is_empty(self._tokens, span.head):
             return
         elif kind == "plural" and (partner := couple_member(self.discourse, span.head)):
             self.add(span, partner)
@@ -126,16 +141,6 @@ class _Reader:
                 self.discourse.note(span.head, chain)
         elif span.type == "PERSON" or (kind == "thing" and self._is_full(span.head)):
             self.add(span, self._stranger(span, kind))
-
-    def _is_empty(self, index: int) -> bool:
-        """The "it" of "it was decided that" or "it is clear that"."""
-        tokens, verb = self._tokens, self._tokens.heads[index]
-        clause = tokens.child(verb, "ccomp") if tokens.lower[index] == "it" and tokens.deps[index] in SUBJECTS else None
-        return (
-            clause is not None
-            and clause > verb
-            and (tokens.lemmas[verb] in ("be", "seem") or tokens.deps[index] == "nsubjpass")
-        )
 
     def _is_full(self, index: int) -> bool:
         tokens = self._tokens
@@ -151,61 +156,8 @@ class _Reader:
         self.add(span, chain)
         self.discourse.note(span.head, chain)
         self.discourse.pronouns[chain].append(kind)
-        # "She", "it" or "the company" settles the type of a doubtful name.
-        if chain.type == "PERSON" and span.type != "PERSON" and chain.names:
-            chain.type = max((type_ for type_ in chain.odds if type_ != "PERSON"), key=chain.chance)
-        elif (
-            kind not in ("thing", "plural") and chain.chance(chain.type) < 0.9 and chain.chance(span.type) > _LEAST_FIT
-        ):
-            chain.type = span.type if span.type != "CONCEPT" else chain.type
+        _retype(chain, span)
 
     def _antecedent(self, anaphor: Anaphor) -> Chain | None:
-        candidates = self._candidates(anaphor)
+        candidates = find_candidates(anaphor)
         return self._choose(anaphor, candidates) if candidates else None
-
-    def _candidates(self, anaphor: Anaphor) -> Candidates:
-        discourse, index = self.discourse, anaphor.index
-        fitting = (chain for chain in discourse.recent() if self._fits(anaphor, chain))
-        found = {chain: discourse.history[chain][-1] for chain in islice(fitting, _ENTITIES)}
-        if (topic := discourse.topic) and topic in discourse.history and self._fits(anaphor, topic):
-            found[topic] = discourse.history[topic][-1]
-        nouns = [noun for noun in discourse.plain_nouns(index) if self._noun_fits(anaphor, noun)]
-        nouns = nouns[:_NOUNS] + [noun for noun in nouns[_NOUNS:] if self._tokens.deps[noun] in (*SUBJECTS, "dobj")][:2]
-        found |= {discourse.plain(noun): noun for noun in nouns}
-        found = dict(sorted(found.items(), key=lambda candidate: -candidate[1]))
-        for head in islice((h for h in discourse.ahead(index) if self._fits(anaphor, discourse.chain_at[h])), 2):
-            found.setdefault(discourse.chain_at[head], head)
-        return found
-
-    def _fits(self, anaphor: Anaphor, chain: Chain) -> bool:
-        if anaphor.kind == "nominal" and self._tokens.lemmas[anaphor.index] in self.discourse.nouns[chain]:
-            return True
-        if anaphor.fit(chain) < _LEAST_FIT or anaphor.span.type == "CONCEPT":
-            return False
-        if (
-            chain.type == "PERSON"
-            and not anaphor.personal
-            and (anaphor.fit(chain) < 0.25 or self.discourse.pronouns[chain])
-        ):
-            return False
-        if anaphor.sort == "personal" and self.discourse.contradicts(chain, anaphor.kind):
-            return False
-        return not self._is_bound(anaphor, chain)
-
-    def _is_bound(self, anaphor: Anaphor, chain: Chain) -> bool:
-        """In "Tom thanked him" and "his father was Tom", the pronoun is not Tom."""
-        tokens, index = self._tokens, anaphor.index
-        if tokens.deps[index] == "poss":
-            return self.discourse.named_as(tokens.heads[index]) is chain
-        if tokens.deps[index] not in ("dobj", "dative") or "sel" in tokens.lower[index]:
-            return False
-        subject = tokens.child(tokens.heads[index], "nsubj")
-        return subject is not None and self.discourse.chain_at.get(subject) is chain
-
-    def _noun_fits(self, anaphor: Anaphor, noun: int) -> bool:
-        lemma, plural = self._tokens.lemmas[noun], self._tokens.tags[noun] == "NNS"
-        if plural or anaphor.kind == "plural":
-            return plural and anaphor.kind == "plural"
-        if anaphor.kind == "thing":
-            return lemma not in rules().exclusively_person_words
-        return self._fits(anaphor, self.discourse.plain(noun))

@@ -1,7 +1,9 @@
 """Scores an anaphor's candidates, and "no antecedent", with a small network over hashed features."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,17 @@ from factwalk.parser.tokens import Floats, Span, Tokens
 WEIGHTS = DATA / "ranker.npz"
 _COUNTS, _SHARES = (0, 1, 2, 3, 5, 8, 13, 21, 34, 55), (0.02, 0.1, 0.3, 0.6, 0.9, 0.999)
 _OPEN_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
+
+_PLACES: tuple[EntityType, ...] = ("GPE", "LOCATION")
+# The types of name that a nominal of each type may stand for: a hospital is also a body, a newspaper also a firm.
+_KINDRED: dict[EntityType, tuple[EntityType, ...]] = {
+    "GPE": _PLACES,
+    "LOCATION": _PLACES,
+    "FACILITY": ("FACILITY", "ORGANIZATION", "LOCATION"),
+    "ORGANIZATION": ("ORGANIZATION", "FACILITY"),
+    "WORK": ("WORK", "PRODUCT", "ORGANIZATION"),
+    "PRODUCT": ("WORK", "PRODUCT"),
+}
 
 Candidates = dict[Chain, int]
 """Each with the head of its nearest mention."""
@@ -61,28 +74,35 @@ class Anaphor:
 
     def rows(self, candidates: Candidates) -> NDArray[np.intp]:
         """The features of each candidate, and last of "no antecedent"."""
-        saliences = [self.discourse.salience(chain, self.index) for chain in candidates]
-        rivals = [s for s, c in zip(saliences, candidates, strict=True) if not self._clashes(c)] or [0.0]
-        form = self._form()
-        own = [hashed(slot, self.sort, value) for slot, value in enumerate(self._own(form), 100)]
-        rows, nearer, above = [], 0, [self.index, *self.discourse.tokens.ancestors(self.index)]
-        subjects = [self.discourse.tokens.child(verb, *SUBJECTS) for verb in above[1:]]
-        clauses = [self.discourse.chain_at.get(each) for each in subjects if each is not None and each != self.index]
-        for (chain, head), salience in zip(candidates.items(), saliences, strict=True):
-            standing = min(sum(other > salience for other in rivals), 3), _share(salience / (max(rivals) + 1e-9))
-            features = (*standing, _count(salience * 2), min(nearer, 5), *self._entity(chain))
-            features += self._agreement(chain, head) + self._place(chain, head, form) + self._tree(head, form, above)
-            features = (
-                *features[:-4],
-                (form, min(clauses.index(chain), 2) if chain in clauses else None, bool(clauses)),
-                *features[-4:],
-            )
-            rows.append([*map(hashed, range(len(features)), features), *own])
-            nearer += head < self.index and not self._clashes(chain)
-        none = [hashed(slot, self.sort, value) for slot, value in enumerate(self._own(form), 200)]
+        form, above = self.form, [self.index, *self.discourse.tokens.ancestors(self.index)]
+        own, clauses, rows = self._own(form), self._subjects(above), []
+        shared = [hashed(slot, self.sort, value) for slot, value in enumerate(own, 100)]
+        for (chain, head), standing in zip(candidates.items(), self._standings(candidates), strict=True):
+            binding = form, min(clauses.index(chain), 2) if chain in clauses else None, bool(clauses)
+            features = (*standing, *self._entity(chain), *self._agreement(chain, head), *self._place(chain, head, form))
+            features += (binding, *self._tree(head, form, above))
+            rows.append([*map(hashed, range(len(features)), features), *shared])
+        none = [hashed(slot, self.sort, value) for slot, value in enumerate(own, 200)]
         return np.array([*rows, none + [hashed(99)] * (len(rows[0]) - len(none))])
 
-    def _form(self) -> str:
+    def _subjects(self, above: list[int]) -> list[Chain | None]:
+        """Those of the clauses that hold the anaphor, the innermost first."""
+        subjects = (self.discourse.tokens.child(verb, *SUBJECTS) for verb in above[1:])
+        return [self.discourse.chain_at.get(each) for each in subjects if each is not None and each != self.index]
+
+    def _standings(self, candidates: Candidates) -> Iterator[Features]:
+        """How each compares with its rivals in salience and nearness."""
+        saliences = [self.discourse.salience(chain, self.index) for chain in candidates]
+        agreeing = [not self._clashes(chain) for chain in candidates]
+        rivals, nearer = list(compress(saliences, agreeing)) or [0.0], 0
+        for head, salience, agrees in zip(candidates.values(), saliences, agreeing, strict=True):
+            rank = min(sum(other > salience for other in rivals), 3)
+            yield rank, _share(salience / (max(rivals) + 1e-9)), _count(salience * 2), min(nearer, 5)
+            nearer += head < self.index and agrees
+
+    @property
+    def form(self) -> str:
+        """Its case, or that it is reflexive."""
         tokens, index = self.discourse.tokens, self.index
         if self.kind != "nominal" and "sel" in tokens.lower[index]:
             return "reflexive"
@@ -180,17 +200,6 @@ class Anaphor:
             (min(between.count(","), 2), between.count('"') % 2, ";" in between),
             " ".join(between) if len(between) < 3 else _word_class(tokens, index - 1),
         )
-
-
-_PLACES: tuple[EntityType, ...] = ("GPE", "LOCATION")
-_KINDRED: dict[EntityType, tuple[EntityType, ...]] = {
-    "GPE": _PLACES,
-    "LOCATION": _PLACES,
-    "FACILITY": ("FACILITY", "ORGANIZATION", "LOCATION"),
-    "ORGANIZATION": ("ORGANIZATION", "FACILITY"),
-    "WORK": ("WORK", "PRODUCT", "ORGANIZATION"),
-    "PRODUCT": ("WORK", "PRODUCT"),
-}
 
 
 def _count(value: float) -> int:

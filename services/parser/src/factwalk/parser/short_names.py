@@ -36,10 +36,12 @@ def acronyms(key: Key) -> set[str]:
 
 def shortens(key: Key, short: Chain, full: Key, chain: Chain) -> bool:
     """Whether the name of the chain `short` may stand for the fuller name of `chain`."""
+    introduced = chain.mentions[0].first < short.mentions[0].first
     if len(key) == 1 and short.name.isupper() and key[0] in acronyms(full):
         return chain.type != "PERSON" and (len(key[0]) > 2 or short.type == chain.type)
     if chain.type == "PERSON":
-        return (short.type == "PERSON" or len(key) == 1) and _shortens_person(key, full)
+        middle = key == full[-2:-1] and len(key[0]) > 3 and introduced
+        return (short.type == "PERSON" or len(key) == 1) and (middle or _shortens_person(key, full))
     if len(key) >= len(full) or chain.type in PLACES or short.type in PLACES:
         return chain.type == short.type == "LOCATION" and full in ((*key, "river"), ("river", *key), ("mount", *key))
     if full[-len(key) :] == key:
@@ -47,7 +49,6 @@ def shortens(key: Key, short: Chain, full: Key, chain: Chain) -> bool:
     if full[: len(key)] != key or any(word in _FUNCTION_WORDS or word.isdigit() for word in full[len(key) :]):
         return False
     # "Acme" shortens "Acme Tools", but a known firm's "Acme Europe" or "Acme Foundation" is another body.
-    introduced = chain.mentions[0].first < short.mentions[0].first
     return chain.type == "ORGANIZATION" and (introduced or is_generic(full[len(key) :])) and key[-1] not in _NOUN_TYPES
 
 
@@ -59,7 +60,7 @@ def is_generic(rest: Key) -> bool:
 def _shortens_person(key: Key, full: Key) -> bool:
     """ "Ann", "Lee", "A. Lee" and "Ann Lee" shorten "Ann Mary Lee". "Ann Lee" is not "Ann Lee Jr."."""
     if len(key) == 1:
-        return key[0] in (full[0], _surname(full), full[-2] if len(key[0]) > 3 else "")
+        return key[0] in (full[0], _surname(full))
     if key[-1] != full[-1]:
         return False
     if not same_given_name(key[0], full[0]) and (len(key[0]) == 1 or key[0] not in full):

@@ -44,15 +44,23 @@ class Speakers:
         """From each opening mark to its closing one, or to the end of its paragraph."""
         tokens, found = self._tokens, []
         for block in map(tokens.block, tokens.blocks):
-            opened = None
+            opened, closing = None, ""
             for index in block:
-                if opened is None and tokens.words[index] in ('"', "“", "``"):
+                if opened is None and (closing := self._closing_marks(index)):
                     opened = index
-                elif opened is not None and tokens.words[index] in ('"', "”", "''"):
+                elif opened is not None and tokens.words[index] in closing.split() and tokens.tags[index] != "POS":
                     found.append(range(opened, index + 1))
                     opened = None
             found += [] if opened is None else [range(opened, block.stop)]
         return found
+
+    def _closing_marks(self, index: int) -> str:
+        """What would end a quotation that this token opens. A single mark opens one only before a sentence."""
+        tokens = self._tokens
+        if tokens.words[index] in ("'", "‘"):
+            fresh = index == tokens.sentence(index).start or tokens.words[index - 1] in ",:"
+            return "' ’" if fresh and not tokens.spaces[index] else ""
+        return "\" ” ''" if tokens.words[index] in ('"', "“", "``") else ""
 
     def _quotation(self, index: int, back: int = 0) -> range | None:
         at = bisect_right(self._quotations, index, key=lambda quotation: quotation.start) - 1
