@@ -1,18 +1,24 @@
 """Chooses among a sentence's findings, so that each fact is stated once and no two contradict each other."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from factwalk.core.parse import Mention, Sentence
 from factwalk.grounder.learned.naming import Finding
 from factwalk.grounder.learned.rows import implied
 
 
-def choose(sentence: Sentence, findings: Iterable[Finding]) -> list[Finding]:
-    """Trained relations come before glossed ones and those before open ones; within each, the surest first."""
+def choose(
+    sentence: Sentence, findings: Iterable[Finding], doubtful: Callable[[Finding], bool] = lambda _: False
+) -> list[Finding]:
+    """Trained relations come before glossed ones and those before open ones; within each, the surest first.
+
+    A doubtful finding is not chosen, but still keeps its pair from being named in a worse way.
+    """
     kept: list[Finding] = []
     for finding in sorted(findings, key=lambda each: (not each.trained, not each.relation, -each.confidence)):
         if not any(_excludes(earlier, finding, sentence.mentions) for earlier in kept):
             kept.append(finding)
+    kept = [finding for finding in kept if not doubtful(finding)]
     chosen = [finding for finding in kept if not any(_refines(other, finding, sentence.mentions) for other in kept)]
     return sorted(chosen, key=lambda finding: (finding.subject, finding.object))
 

@@ -22,9 +22,8 @@ from factwalk.grounder.learned.index import RelationIndex
 from factwalk.grounder.learned.naming import Finding, leave_open, name_claim
 from factwalk.grounder.learned.rows import FORMER, UNASSERTED
 from factwalk.grounder.learned.taught import vectors_of, with_taught
+from factwalk.grounder.learned.thresholds import floor_of, is_doubtful
 from factwalk.grounder.learned.votes import Weights
-
-LEAST_CONFIDENCE = 0.5
 
 
 class _Settings(BaseSettings):
@@ -51,9 +50,8 @@ class LearnedGrounder:
     def ground(self, sentences: list[Sentence], candidates: list[Candidates], task: Task) -> list[Facts]:
         """The facts of each sentence."""
         index = self._index(task.target)
-        least = LEAST_CONFIDENCE if task.min_confidence is None else task.min_confidence
         return [
-            self._facts(sentence, pairs, index, least, task) if len(pairs.pairs) else Facts()
+            self._facts(sentence, pairs, index, task) if len(pairs.pairs) else Facts()
             for sentence, pairs in zip(sentences, candidates, strict=True)
         ]
 
@@ -62,10 +60,8 @@ class LearnedGrounder:
         embed = partial(embed_schema, schema, self.encoder)
         return RelationIndex(schema, self._cache.arrays(schema, embed) if self._cache else embed())
 
-    def _facts(
-        self, sentence: Sentence, candidates: Candidates, index: RelationIndex, least: float, task: Task
-    ) -> Facts:
-        reading = self.encoder.read(sentence, candidates)
+    def _facts(self, sentence: Sentence, candidates: Candidates, index: RelationIndex, task: Task) -> Facts:
+        reading, least = self.encoder.read(sentence, candidates), floor_of(task)
         glossed = gloss_scores(sentence, candidates, reading, index)
         findings = [*name_by_gloss(sentence, candidates, reading, glossed, index)]
         findings += leave_open(sentence, candidates, reading)
@@ -73,7 +69,8 @@ class LearnedGrounder:
             confidence = sigmoid(self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped))
             if confidence >= least:
                 findings += name_claim(sentence, glossed, claim, confidence, index)
-        chosen = choose(sentence, (finding for finding in findings if finding.confidence >= least))
+        likely = (finding for finding in findings if finding.confidence >= least)
+        chosen = choose(sentence, likely, partial(is_doubtful, task=task))
         vectors = vectors_of(sentence, candidates, reading) if task.lessons or task.vectors else None
         if vectors:
             chosen = with_taught(chosen, sentence, candidates, vectors, task.lessons, least)

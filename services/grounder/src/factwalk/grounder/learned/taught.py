@@ -15,13 +15,13 @@ from factwalk.grounder.learned.features import KINDS
 from factwalk.grounder.learned.naming import Finding
 from factwalk.grounder.learned.rows import RELATED
 
-MEANING, PROFILE, TRAINED, RELATEDNESS, STATE, LABEL = 1.6, 0.8, 1.0, 0.14, 1.2, 0.16
+MEANING, PROFILE, TRAINED, RELATEDNESS, STATE, TOPIC, LABEL = 1.1, 0.5, 0.7, 0.14, 1.2, 0.7, 0.1
 """The scale of each part of a vector. The larger it is, the more readily answers are explained by that part."""
 METHOD = "taught"
 
 
 def vectors_of(sentence: Sentence, candidates: Candidates, reading: Reading) -> Vectors:
-    """A pair is its meaning and its scores for the trained relations. A mention is its words, type and kind."""
+    """A pair is its meaning and its scores for the trained relations. A mention is its words, sentence and type."""
     logits, mentions = reading.logits, sentence.mentions
     pairs = (
         MEANING * reading.meanings,
@@ -34,7 +34,9 @@ def vectors_of(sentence: Sentence, candidates: Candidates, reading: Reading) -> 
         [[m.type == name for name in ENTITY_TYPES] + [m.kind == kind for kind in KINDS] for m in mentions]
     )
     ends = np.concatenate((candidates.pairs, candidates.pairs[:, ::-1]))
-    return Vectors(ends=ends, pairs=np.hstack(pairs), mentions=np.hstack((STATE * _unit(states), LABEL * labels)))
+    topic = _unit(reading.states.mean(0, keepdims=True)).repeat(len(mentions), 0)
+    described = STATE * _unit(states), TOPIC * topic, LABEL * labels
+    return Vectors(ends=ends, pairs=np.hstack(pairs), mentions=np.hstack(described))
 
 
 def with_taught(

@@ -1,0 +1,26 @@
+"""The least confidence of a fact, where the caller sets none. docs/accuracy.md gives what each level yields."""
+
+from factwalk.core.schema_files import BUILT_IN
+from factwalk.core.stages import Task
+from factwalk.grounder.learned.naming import Finding
+
+LIKELY, SURE = 0.5, 0.85
+CHECKED_ON_THE_WEB = frozenset(
+    """birth_date birth_place ceo death_date educated_at employer father founder founding_date headquarters member_of
+    military_branch mother nationality parent parent_organization party residence spouse team""".split()  # noqa: SIM905
+)
+"""People labelled these in web text, and their confidences hold there. Those of the others run high on web text."""
+
+
+def floor_of(task: Task) -> float:
+    """No fact of the task is less sure than this."""
+    return LIKELY if task.min_confidence is None else task.min_confidence
+
+
+def is_doubtful(finding: Finding, task: Task) -> bool:
+    """A built-in schema has a hundred ways to be wrong about a pair, while a custom one asks for just what it names."""
+    if task.min_confidence is not None or finding.confidence >= SURE:
+        return False
+    if finding.relation is None:
+        return True
+    return task.schema_name in BUILT_IN and not (finding.trained and finding.trained.name in CHECKED_ON_THE_WEB)
