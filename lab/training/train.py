@@ -161,7 +161,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path, default=Path("work/encoder"))
-    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--steps", type=int, default=13200)
     parser.add_argument("--model", type=Path, default=SHIPPED, help="the folder to write")
     arguments = parser.parse_args()
     train(arguments.data, arguments.work, arguments.steps)
