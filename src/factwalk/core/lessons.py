@@ -13,7 +13,7 @@ class Vectors(BaseModel):
     ends: Ints
     """(directed pairs, 2) the subject's and the object's mention."""
     pairs: Floats
-    """(directed pairs, width)"""
+    """(directed pairs, width) The first columns are the probabilities of the trained relations."""
     mentions: Floats
     """(mentions, width)"""
 

@@ -25,6 +25,8 @@ MAX_ITEMS = 200
 """Of one relation's aliases, examples, patterns or trained relations."""
 MAX_TAUGHT_SENTENCES = 5000
 """Of a schema. Each is read whenever a worker first meets the schema."""
+ENOUGH_EXAMPLES = 8
+"""To learn a relation from, with no counterexample."""
 LONGEST_PATTERN = 4
 """In steps."""
 
@@ -131,7 +133,8 @@ class RelationType(BaseModel):
     @property
     def taught(self) -> bool:
         """Whether it is learned from its sentences and patterns, and not only matched by its description."""
-        return self.offered and bool(self.counterexamples or self.patterns)
+        has_enough = len(self.examples) >= ENOUGH_EXAMPLES and not self.same_as
+        return self.offered and bool(self.counterexamples or self.patterns or has_enough)
 
     def takes(self, subject: EntityType, object_: EntityType) -> bool:
         """Whether its ends may have these types."""

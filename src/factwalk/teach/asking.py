@@ -17,10 +17,8 @@ from factwalk.teach.marking import marked, same_claim
 from factwalk.teach.reading import Located, Seen, features
 from factwalk.teach.views import KnownPair, Question
 
-FEW = 8
+FEW = 12
 """With no more examples than this, the likeliest pairs are asked about. After that, the doubtful ones."""
-DOUBT = 1.0
-"""The log odds at which an answer teaches most. It lies above 0, as a wrong fact costs more than a missing one."""
 TOO_ALIKE = 0.93
 """The cosine past which two questions of one round would get the same answer."""
 PATTERNS, SHOWN = 2, 3
@@ -86,7 +84,7 @@ def choose(
     known = _one_a_sentence([each for each in open_ if pairs and _is_known(each, pairs)])
     best = _one_a_sentence(open_)
     if len(relation.examples) > FEW:
-        best.sort(key=lambda candidate: abs(candidate.odds - DOUBT))
+        best.sort(key=lambda candidate: abs(candidate.odds))
     unwanted = {*relation.patterns, *relation.rejected_patterns, *skipped, *(pair.pattern for pair in rejected)}
     patterns = islice(_patterns(open_, unwanted), PATTERNS)
     questions = chain(map(_question, known[: max(size // 2, size - len(relation.examples))]), patterns, _varied(best))

@@ -9,15 +9,19 @@ from scipy.special import expit
 from factwalk.core.lessons import Lesson
 from factwalk.core.parse import Mention
 from factwalk.core.schema import RelationType
+from factwalk.core.trained import trained_relations
 from factwalk.teach.reading import Located, Seen, features
 
-ACCEPTED, REJECTED, BESIDE, BACKGROUND = 12.0, 3.0, 0.15, 0.3
+ACCEPTED, REJECTED, BESIDE, BACKGROUND = 15.0, 3.0, 0.15, 0.3
 """The weight of a pair that was accepted, that was rejected, that only shares a sentence with an accepted one, and
 that stands in a sentence about something else. No one has said that the last two are wrong."""
 VARIANCE = 10.0
 """Of the prior on each weight."""
 OBJECT_SCALE = 1.4
 """A relation says more about what its object is than about what its subject is."""
+TRAINED_SCALE, TELLING_SCALE = 0.7, 4.0
+"""Of a trained relation's probability, and of one that tells the accepted pairs from the rejected ones. So to teach
+what the model knows already loses little of that knowledge."""
 VOTE = 2.0
 NEVER = -8.0
 
@@ -27,9 +31,10 @@ def learn(
 ) -> Lesson:
     """The relation's lesson. With no accepted pair, only its patterns speak."""
     pair_width, mention_width = background[0].vectors.pairs.shape[1], background[0].vectors.mentions.shape[1]
-    scale = np.repeat(np.float32([1, OBJECT_SCALE]), [pair_width + mention_width, mention_width])
+    scale = np.repeat(np.array([1, OBJECT_SCALE], np.float32), [pair_width + mention_width, mention_width])
     weights, bias, vote = np.zeros_like(scale), NEVER, VOTE - NEVER
     if accepted:
+        scale[: len(trained_relations())] = _trained_scales(accepted, rejected)
         pairs, truths, trust = zip(*_lessons(relation, accepted, rejected, background), strict=True)
         weights, bias = logistic_regression(features(pairs) * scale, np.array(truths), np.array(trust))
         vote = VOTE
@@ -52,6 +57,11 @@ def logistic_regression(inputs: np.ndarray, truths: np.ndarray, trust: np.ndarra
 
     best = minimize(loss, np.zeros(inputs.shape[1] + 1), jac=True, method="L-BFGS-B", options={"maxiter": 60}).x
     return best[:-1], float(best[-1] - centre @ best[:-1])
+
+
+def _trained_scales(accepted: Sequence[Located], rejected: Sequence[Located]) -> np.ndarray:
+    yes, no = (features(pairs)[:, : len(trained_relations())].mean(0) if pairs else 0 for pairs in (accepted, rejected))
+    return np.where(yes - no > 0.5, TELLING_SCALE, TRAINED_SCALE)
 
 
 def _lessons(

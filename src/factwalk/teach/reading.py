@@ -85,7 +85,7 @@ class Reader:
             for sentence, candidates, facts in zip(part, batch, self._grounder.ground(part, batch, task), strict=True):
                 patterns = {(subject, object_): pattern for subject, object_, pattern in candidates.patterns}
                 named = [statement for statement in facts.statements if statement.relation]
-                read.append(facts.vectors and Seen(sentence, facts.vectors, patterns, named))
+                read.append(Seen(sentence, facts.vectors, patterns, named) if facts.vectors else None)
         return read
 
 

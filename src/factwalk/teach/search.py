@@ -58,7 +58,7 @@ def cue_weights(relation: RelationType, sample: Sequence[Sequence[bytes]]) -> di
             for stem in _stems(f"{text[:start]} {text[end:]}"):
                 shares[stem] = shares.get(stem, 0) + weight / len(examples)
     counts = Counter(word for words in sample for word in set(words))
-    weights = {}
+    weights: dict[bytes, float] = {}
     for stem in sorted(stem for stem, share in shares.items() if share > 0):
         forms = [stem + ending for ending in (_ENDINGS if len(stem) > 3 else _ENDINGS[:1])]
         rarity = math.log((len(sample) + 20) / (sum(counts[form] for form in forms) + 5))

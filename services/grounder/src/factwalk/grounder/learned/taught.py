@@ -15,7 +15,7 @@ from factwalk.grounder.learned.features import KINDS
 from factwalk.grounder.learned.naming import Finding
 from factwalk.grounder.learned.rows import RELATED
 
-MEANING, PROFILE, TRAINED, RELATEDNESS, STATE, TOPIC, LABEL = 1.1, 0.5, 0.7, 0.14, 1.2, 0.7, 0.1
+MEANING, PROFILE, RELATEDNESS, STATE, TOPIC, LABEL = 1.1, 0.5, 0.14, 1.2, 0.7, 0.1
 """The scale of each part of a vector. The larger it is, the more readily answers are explained by that part."""
 METHOD = "taught"
 
@@ -24,9 +24,9 @@ def vectors_of(sentence: Sentence, candidates: Candidates, reading: Reading) -> 
     """A pair is its meaning and its scores for the trained relations. A mention is its words, sentence and type."""
     logits, mentions = reading.logits, sentence.mentions
     pairs = (
+        0.5 + 0.5 * np.tanh(logits[:, :RELATED] / 2),
         MEANING * reading.meanings,
         PROFILE * _unit(logits - logits.mean(1, keepdims=True)),
-        TRAINED * (0.5 + 0.5 * np.tanh(logits[:, :RELATED] / 2)),
         RELATEDNESS * logits[:, RELATED, None].clip(-6, 3),
     )
     states = np.array([reading.states[mention.first : mention.stop].mean(0) for mention in mentions])
