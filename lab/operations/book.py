@@ -5,7 +5,6 @@ python -m lab.operations.book deployed|embedded FILE... [--characters 5000000]
 
 import argparse
 import sys
-from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from factwalk.api import Document
@@ -16,18 +15,18 @@ SHORT = 50_000
 SAMPLES = 10
 
 
-def cost(topology: Topology, texts: list[str]) -> tuple[float, dict[str, int]]:
-    """CPU microseconds a character over all servers, and the most megabytes that each held meanwhile."""
-    servers = {name: server for name, server in topology.servers.items() if name != "postgres"}
-    before, peaks = sum(server.cpu_seconds() for server in servers.values()), dict.fromkeys(servers, 0)
-    with ThreadPoolExecutor(1) as thread:
-        for text in texts:
-            answer = thread.submit(topology.client.post, "/extract", json={"text": text})
-            while wait([answer], timeout=0.1).not_done:
-                peaks = {name: max(peaks[name], round(server.memory())) for name, server in servers.items()}
-            answer.result().raise_for_status()
-    used = sum(server.cpu_seconds() for server in servers.values()) - before
-    return 1e6 * used / sum(map(len, texts)), peaks
+def cost(topology: Topology, texts: list[str]) -> float:
+    """CPU microseconds a character, over all servers but the store."""
+    servers = [server for name, server in topology.servers.items() if name != "postgres"]
+    before = sum(server.cpu_seconds() for server in servers)
+    for text in texts:
+        topology.client.post("/extract", json={"text": text}, timeout=None).raise_for_status()
+    return 1e6 * (sum(server.cpu_seconds() for server in servers) - before) / sum(map(len, texts))
+
+
+def shares(topology: Topology) -> dict[str, str]:
+    """Each server's CPU seconds so far, and the most that it has held."""
+    return {name: f"{each.cpu_seconds():.1f} s, {each.peak_memory():.0f} MB" for name, each in topology.servers.items()}
 
 
 def main() -> None:
@@ -42,11 +41,14 @@ def main() -> None:
     book = (text * (size // len(text) + 1))[:size]
     with deployed() if arguments.way == "deployed" else embedded() as topology:
         cost(topology, [book[-5000:]])
-        short, _ = cost(topology, [book[start : start + SHORT] for start in range(0, size, size // SAMPLES)])
-        long, peaks = cost(topology, [book])
+        print(f"warmed up: {shares(topology)}", flush=True)
+        short = cost(topology, [book[start : start + SHORT] for start in range(0, size, size // SAMPLES)])
+        print(f"after the short ones: {shares(topology)}", flush=True)
+        long = cost(topology, [book])
+        print(f"after the long one: {shares(topology)}")
+        peak = max(server.peak_memory() for server in topology.servers.values())
     print(f"CPU microseconds a character: {short:.1f} at {SHORT:,}, {long:.1f} at {size:,} ({long / short:.2f} times)")
-    print(f"most MB held: {peaks}")
-    sys.exit(long > 1.5 * short or max(peaks.values()) >= 3000)
+    sys.exit(long > 1.5 * short or peak >= 3000)
 
 
 if __name__ == "__main__":

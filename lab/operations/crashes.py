@@ -24,9 +24,13 @@ VICTIMS = {
 }
 
 
-def records(count: int) -> list[Record]:
-    """Documents that share their people and firms. The last few reuse the first ones' ids, and must win."""
-    made = [document(number, sentences=5, names=count // 4) for number in range(count)]
+def records(count: int, size: int = 800) -> list[Record]:
+    """Documents that share their people and firms. The last few reuse the first ones' ids, and must win.
+
+    Each is filled up to `size` with spaces, which makes many batches out of little work.
+    """
+    made = [document(number, sentences=3, names=count // 4) for number in range(count)]
+    made = [record | {"text": record["text"].ljust(size)} for record in made]
     for number in range(count // 50 + 1):
         made[-1 - number]["id"] = made[number]["id"]
     return made

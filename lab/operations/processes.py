@@ -1,6 +1,7 @@
 """A server as a process that can be measured, killed and started again."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -82,6 +83,11 @@ class Server:
     def memory(self) -> float:
         """Its family's resident megabytes."""
         return float(sum(member.memory_info().rss for member in self.family()) / 1e6)
+
+    def peak_memory(self) -> float:
+        """The most that each of its family has held, added up. Only Linux tells."""
+        statuses = "".join(Path(f"/proc/{member.pid}/status").read_text() for member in self.family())
+        return sum(map(int, re.findall(r"VmHWM:\s*(\d+)", statuses))) * 1024 / 1e6
 
     def cpu_seconds(self) -> float:
         """What its family has used."""

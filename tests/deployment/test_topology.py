@@ -13,8 +13,7 @@ from lab.operations.crashes import VICTIMS, contents, records, run_job
 from lab.operations.processes import until
 from lab.operations.topology import compose_config, deployed, embedded
 
-# The spaces make many batches out of little work.
-SENT = [record | {"text": record["text"] + " " * 7000} for record in records(160)]
+SENT = records(160, size=7000)
 
 
 @pytest.fixture(scope="module")
