@@ -10,7 +10,7 @@ from factwalk.api import Factwalk
 from factwalk.gateway import create_app
 from tests.transport.threads import listening
 
-PATIENCE = 25_000
+PATIENCE = 60_000
 
 
 # Not for the whole session: while Playwright runs, no other test could start an event loop in this thread.

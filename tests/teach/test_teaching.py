@@ -9,6 +9,7 @@ from factwalk.core.schema_files import read_schema
 from factwalk.kb.views import Paging, RelationQuery
 from factwalk.teach.files import as_yaml
 from factwalk.teach.views import Answer
+from factwalk.transport.calls import CALLS
 from tests.teach.corpus import DEFINITION, EXAMPLES, FALSE, TEXTS, TRUE, is_true
 
 
@@ -57,6 +58,30 @@ def test_the_file_tells_what_was_accepted_from_what_was_rejected_elsewhere(schem
     texts = ["Pentavil is used to treat tuberculosis.", "Pentavil can cause tuberculosis.", TEXTS[-1]]
     found = [pairs(result.relations) for result in factwalk.stream(texts, schema=tmp_path / "drugs.yaml")]
     assert found == [{("Pentavil", "tuberculosis")}, set(), set()]
+
+
+class OnTheWire:
+    """A stage whose arguments and answers pass through JSON, as a service's do."""
+
+    def __init__(self, name, stage):
+        self.call, self.stage = CALLS[name], stage
+
+    def __getattr__(self, method):
+        def answer(*given):
+            sent = self.call.arguments(**dict(zip(self.call.arguments.model_fields, given, strict=True)))
+            received = dict(self.call.arguments.model_validate_json(sent.model_dump_json()))
+            return self.call.answer.validate_json(self.call.answer.dump_json(getattr(self.stage, method)(**received)))
+
+        return answer
+
+
+def test_services_learn_the_same(schema, stages, factwalk):
+    with Factwalk(**{name: OnTheWire(name, stage) for name, stage in stages.items()}) as remote:
+        assert (
+            remote.extract(TEXTS[0], schema=schema).relations
+            == factwalk.extract(TEXTS[0], schema=schema).relations
+            != []
+        )
 
 
 def test_a_denial_is_no_fact(schema, factwalk):

@@ -20,6 +20,8 @@ SLICE = 50
 REMEMBERED = 700
 """Sentences from the store, and as many examples: some 100 MB at most."""
 
+_ONLY_VECTORS = Task(target="business", min_confidence=1, vectors=True)
+
 Value = TypeVar("Value")
 
 
@@ -53,9 +55,9 @@ class Reader:
         self._sentences: _Memory[Seen | None] = _Memory()
         self._texts: _Memory[list[Seen]] = _Memory()
 
-    def sentences(self, sentences: Sequence[Sentence], schema: Schema) -> list[Seen]:
-        """Those of some parsed sentences that have a pair, with all that they might state in a schema."""
-        task = Task(target=schema, min_confidence=0, vectors=True)
+    def sentences(self, sentences: Sequence[Sentence], schema: Schema | None) -> list[Seen]:
+        """Those of some parsed sentences that have a pair; given a schema, with all that they might state in it."""
+        task = Task(target=schema, min_confidence=0, vectors=True) if schema else _ONLY_VECTORS
         keys = [hash((schema, sentence.model_dump_json())) for sentence in sentences]
         found = self._sentences.get(keys, lambda rows: self._read([sentences[row] for row in rows], task))
         return [seen for seen in found if seen]
@@ -74,8 +76,7 @@ class Reader:
 
     def _parse(self, texts: list[str]) -> list[list[Seen]]:
         parses = self._parser.parse([Document(text=text) for text in texts])
-        task = Task(target="business", min_confidence=1, vectors=True)
-        read = iter(self._read([sentence for parse in parses for sentence in parse.sentences], task))
+        read = iter(self._read([sentence for parse in parses for sentence in parse.sentences], _ONLY_VECTORS))
         return [[seen for seen in islice(read, len(parse.sentences)) if seen] for parse in parses]
 
     def _read(self, sentences: list[Sentence], task: Task) -> list[Seen | None]:

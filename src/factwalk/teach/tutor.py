@@ -35,11 +35,11 @@ class Tutor:
         size: int,
     ) -> Round:
         """The most informative questions about some parsed sentences."""
-        # Without its answers, the relation stays the same all through a session, and so sentences are read only once.
-        described = Schema(name="teaching", relations=(relation.model_copy(update=_UNTAUGHT | {"inverse": None}),))
-        read = self._reader.sentences(sentences, described)
         accepted, rejected = self._reader.examples(relation.examples), self._reader.examples(relation.counterexamples)
-        candidates = candidates_of(relation, self._lesson(relation) if any(accepted) else None, read)
+        lesson = self._lesson(relation) if any(accepted) else None
+        # Without its answers the relation stays the same from round to round, so that sentences are read only once.
+        described = Schema(name="teaching", relations=(relation.model_copy(update=_UNTAUGHT | {"inverse": None}),))
+        candidates = candidates_of(relation, lesson, self._reader.sentences(sentences, None if lesson else described))
         questions = choose(relation, candidates, [pair for pair in rejected if pair], pairs, set(skipped), size)
         lost = [example for example, pair in zip(relation.examples, accepted, strict=True) if not pair]
         notices = [f"Its ends are not both names, terms, dates or numbers, so this teaches little: {e}" for e in lost]

@@ -7,19 +7,20 @@ import { factRow, learnLabels, typeTag } from "./facts.js";
 import { drawGraph } from "./graph.js";
 import { titlesOf } from "./titles.js";
 
-const EDGES = 36;
 const SITES = [
-  [/^(?:wd|wikidata):(Q\d+)$/, "https://www.wikidata.org/wiki/"],
-  [/^geonames:(\d+)$/, "https://www.geonames.org/"],
+  ["http://www.wikidata.org/entity/", "Wikidata"],
+  ["http://dbpedia.org/resource/", "DBpedia"],
+  ["https://sws.geonames.org/", "GeoNames"],
 ];
 
-/** Only ids of a known shape become links. A reference knowledge base's own may be any text. */
+/** Only known sites become links. An id in the user's own reference may be any text. */
 function linkTag(link) {
-  const [pattern, site] = SITES.find(([pattern]) => pattern.test(link)) ?? [];
-  return pattern
-    ? h("a.tag", { href: site + link.match(pattern)[1], rel: "noreferrer" }, link)
-    : h("span.tag", null, link);
+  const [, site] = SITES.find(([start]) => link.startsWith(start)) ?? [];
+  return site ? h("a.tag.vote", { href: link, title: link }, `${site} ↗`) : h("span.tag", null, link);
 }
+
+/** As much as stays legible. */
+const reach = () => (innerWidth > 760 ? { hops: 2, limit: 24 } : { hops: 1, limit: 10 });
 
 async function mentionsPage({ mentions, next }) {
   const byDocument = Map.groupBy(mentions, (mention) => mention.document);
@@ -34,10 +35,7 @@ function mentionRow([id, title, mentions]) {
 
 export async function entityView({ id }, signal) {
   const path = at("entities", id);
-  const [entity, around] = await Promise.all([
-    get(path, { limit: 20 }),
-    get(`${path}/neighbourhood`, { hops: 2, limit: EDGES }),
-  ]);
+  const [entity, around] = await Promise.all([get(path, { limit: 20 }), get(`${path}/neighbourhood`, reach())]);
   await learnLabels(around.relations);
   const factsAs = (end) => paged((cursor) => factsPage({ [end]: entity.id }, cursor), factRow);
   const [own, others, mentions] = await Promise.all([

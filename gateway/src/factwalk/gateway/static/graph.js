@@ -86,7 +86,7 @@ function ringPositions(graph, stretch) {
       .filter((far) => !placed.has(far.id()) && placed.add(far.id()));
   const branches = near.map((node) => [node, beyond(node)]);
   const slots = branches.reduce((sum, [, far]) => sum + Math.max(1, far.length * 0.6), 0);
-  const radius = Math.max(150, 13 * slots);
+  const radius = Math.max(150, 11 * slots);
   const positions = { [centre.id()]: { x: 0, y: 0 } };
   const at = (slot, reach, turn = (2 * Math.PI * slot) / Math.max(slots, 3) + 0.4) => ({
     x: Math.cos(turn) * reach * stretch,

@@ -66,6 +66,10 @@ class Reader {
     this.tabs = h(".tabs");
     this.list = h(".facts");
     this.why = h("section.why.card", { hidden: true, "aria-label": "Why" });
+    // The explanation takes its room from the list, which must not hide the chosen fact.
+    new ResizeObserver(() =>
+      this.list.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" }),
+    ).observe(this.list);
     this.text.element.addEventListener("click", (event) => this.narrow(event.target.dataset.entity));
   }
 

@@ -10,6 +10,7 @@ const VOTERS = new Map([
   ["walk", "The random walk ties the two ends closely"],
   ["pattern", "A written pattern matches"],
   ["bootstrap", "A learned or accepted pattern matches"],
+  ["phrase", "The words between the two ends usually state it"],
   ["implicit", "The relation is implied, as by a title or a demonym"],
   ["taught", "It is like the examples that you taught"],
 ]);
