@@ -37,7 +37,8 @@ def date_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
     marks = []
     for when, slot in zip(whens, slots, strict=True):
         if scope := _scope(syntax, when, slots.count(slot) > 1, unreal):
-            scope = scope._replace(unless=[*scope.unless, *(date.head for _, date in when.dates)])
+            unless = [*scope.unless, *(date.head for _, date in when.dates)]
+            scope = scope._replace(unless=unless, unless_ends=_other_items(syntax, when, whens))
             marks += [scope._replace(key=_key(syntax, when, key), value=date.value or "") for key, date in when.dates]
             if len(when.dates) == 2 and (when.host not in scope.tokens or is_over(syntax, scope.tokens[0])):
                 marks.append(scope)
@@ -51,7 +52,24 @@ def _scope(syntax: Syntax, when: _When, shared: bool, unreal: Container[int]) ->
         return neighbour
     if when.host is None or (bracket is not None and not bracket < when.host < when.lead):
         return None
+    # The date in "is a producer and the founder of Y in 2007" is not when he is a producer.
+    stray = syntax.lemmas[when.host] == "be" and when.dates[0][0] == "at" and when.lead > when.host + 1
+    if stray or syntax.lemmas[when.host] == "bear":
+        return None
     return None if when.host in unreal and ends_something(syntax, when.host) else over_state(syntax, when.host)
+
+
+def _other_items(syntax: Syntax, when: _When, whens: list[_When]) -> list[int]:
+    """In "won A in 1990, B in 1995 and C", a date that follows an item of a list is not that of the others."""
+    if when.host is None or when.lead < when.host:
+        return []
+    items = [(n, m.head) for n, m in enumerate(syntax.mentions) if m.head > when.host and m.kind in ("name", "term")]
+    if not (before := [head for _, head in items if head < when.lead]):
+        return []
+    start = max((other.lead for other in whens if when.host < other.lead < max(before)), default=when.host)
+    later = range(when.dates[-1][1].stop, len(syntax.lemmas))
+    stop = next((token for token in later if syntax.lemmas[token] in (",", ";", "and")), later.stop)
+    return [index for index, head in items if not start < head < stop]
 
 
 def _open_bracket(syntax: Syntax, token: int) -> int | None:
@@ -74,10 +92,22 @@ def _whens(syntax: Syntax, dates: list[Mention]) -> Iterator[_When]:
             yield _When(lead, host, [("from_", date), ("until", dates.pop(0))])
         elif ranges and word == "(":
             yield _When(lead, host, [("from_", date)])
+        elif _KEYS.get(word) == "at" and (outer := _outer_word(syntax, lead)):
+            yield from [_When(lead, host, [(_KEYS[outer], date)])] if outer in _KEYS else ()
         elif word in _KEYS:
             yield _When(lead, host, [(_KEYS[word], date)])
         elif word != "(" and syntax.deps[date.head] == "npadvmod":
             yield _When(date.first, host, [("at", date)])
+
+
+def _outer_word(syntax: Syntax, lead: int) -> str | None:
+    """The word that gives an event's date its sense: "until his death in 1947", "after the merger in 2001"."""
+    for token in range(lead - 1, max(lead - 7, -1), -1):
+        if syntax.lemmas[token] in ("until", "till", "since", "after", "before"):
+            return syntax.lemmas[token]
+        if syntax.pos[token] in ("VERB", "AUX", "PUNCT", "CCONJ"):
+            break
+    return None
 
 
 def _key(syntax: Syntax, when: _When, key: Key) -> Key:

@@ -30,7 +30,9 @@ class Mark(NamedTuple):
     ends: Sequence[int] = ()
     """or where one of these mentions is an end,"""
     unless: Sequence[int] = ()
-    """but not where the path touches one of these tokens."""
+    """but not where the path touches one of these tokens,"""
+    unless_ends: Sequence[int] = ()
+    """nor where one of these mentions is an end."""
 
 
 Reader = Callable[[Syntax, int], Iterable[Mark]]
@@ -74,6 +76,8 @@ class _Rows:
             rows |= self._with_end(mention)
         for token in mark.unless:
             rows &= ~self._on(token)
+        for mention in mark.unless_ends:
+            rows &= ~self._with_end(mention)
         return rows
 
     def _with_end(self, mention: int) -> int:

@@ -16,7 +16,8 @@ from factwalk.grounder.learned.rows import NO_GLOSS, RELATED, gloss_logits
 from factwalk.grounder.signatures import can_be_subject
 
 _TYPE_ROWS = {name: row for row, name in enumerate(ENTITY_TYPES)}
-K = [0.6, 0, 1, 0.7, 0.6]
+_TEMPER = 0.6
+"""The encoder is too sure of glosses that it never saw."""
 
 
 def gloss_scores(sentence: Sentence, candidates: Candidates, reading: Reading, index: RelationIndex) -> Reals:
@@ -33,10 +34,10 @@ def name_by_gloss(
     """For each pair that seems related, its nearest relation in each direction.
 
     Each pair is scored alone, so a relation's words also lift the pairs around the one that they are about. A pair
-    therefore loses as much as it falls short of the best for its object, and of the best for its relation.
+    therefore loses by falling short of the best for its object, and of the best for its relation.
     """
-    ends, related = directed_ends(candidates), reading.logits[:, RELATED]
-    likely = (related > UNRELATED) & (scores.max(1, initial=HOPELESS) > HOPELESS)
+    ends = directed_ends(candidates)
+    likely = (reading.logits[:, RELATED] > UNRELATED) & (scores.max(1, initial=HOPELESS) > HOPELESS)
     near = []
     for pair in likely.nonzero()[0].tolist():
         subject, object_ = (sentence.mentions[end] for end in ends[pair])
@@ -48,7 +49,7 @@ def name_by_gloss(
     for_object = _shortfalls([(ends[pair][1], score) for pair, _, score in near])
     for_relation = _shortfalls([(best, score) for _, best, score in near])
     for (pair, best, score), one, other in zip(near, for_object, for_relation, strict=True):
-        odds = K[0] * score - K[1] - K[2] * one - K[3] * other + K[4] * min(0, related[pair] - 2)
+        odds = _TEMPER * (score - other) - one
         yield Finding(sigmoid(odds), pair, *ends[pair], index.described[best], ["encoder"])
 
 

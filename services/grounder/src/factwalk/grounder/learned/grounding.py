@@ -70,7 +70,7 @@ class LearnedGrounder:
             if confidence >= least:
                 findings += name_claim(sentence, glossed, claim, confidence, index)
         likely = (finding for finding in findings if finding.confidence >= least)
-        chosen = choose(sentence, likely, partial(is_doubtful, task=task))
+        chosen = choose(sentence, likely, partial(is_doubtful, sentence=sentence, task=task))
         vectors = vectors_of(sentence, candidates, reading) if task.lessons or task.vectors else None
         if vectors:
             chosen = with_taught(chosen, sentence, candidates, vectors, task.lessons, least)

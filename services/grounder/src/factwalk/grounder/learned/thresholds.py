@@ -1,5 +1,6 @@
 """The least confidence of a fact, where the caller sets none. docs/accuracy.md gives what each level yields."""
 
+from factwalk.core.parse import Mention, Sentence
 from factwalk.core.schema_files import BUILT_IN
 from factwalk.core.stages import Task
 from factwalk.grounder.learned.naming import Finding
@@ -17,10 +18,19 @@ def floor_of(task: Task) -> float:
     return LIKELY if task.min_confidence is None else task.min_confidence
 
 
-def is_doubtful(finding: Finding, task: Task) -> bool:
+def is_doubtful(finding: Finding, sentence: Sentence, task: Task) -> bool:
     """A built-in schema has a hundred ways to be wrong about a pair, while a custom one asks for just what it names."""
-    if task.min_confidence is not None or finding.confidence >= SURE:
+    if task.min_confidence is not None:
+        return False
+    if any(_is_nameless(sentence.mentions[end]) for end in (finding.subject, finding.object)):
+        return True
+    if finding.confidence >= SURE:
         return False
     if finding.relation is None:
         return True
     return task.schema_name in BUILT_IN and not (finding.trained and finding.trained.name in CHECKED_ON_THE_WEB)
+
+
+def _is_nameless(mention: Mention) -> bool:
+    """A noun such as "the company" that was tied to no name mostly has one, which the parser missed."""
+    return mention.kind == "nominal" and mention.name.split()[-1].islower()
