@@ -27,8 +27,11 @@ CREATE TABLE entries (id INTEGER PRIMARY KEY, entry TEXT);
 CREATE TABLE keys (key TEXT, id INTEGER, route INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
 CREATE TABLE name_parts (word TEXT PRIMARY KEY, people INTEGER) WITHOUT ROWID;
 """
-WELL_KNOWN = 0.5
+WELL_KNOWN = 0.4
 """Only an entity as popular as this is found by some of the words of its name."""
+FIRST_ITEMS = 10_000
+"""Wikidata began with the best known, though the source lacks some of their Wikipedia addresses."""
+RESOURCE = re.compile(r"<http://dbpedia.org/resource/([^>]+)>")
 UNLABELLED = re.compile(r"Q\d+")
 LARGE = 200_000
 LEVELS = {
@@ -45,7 +48,13 @@ LEVELS = {
 GONE = re.compile(r"^(?:\w+ )?(?:historical|former|defunct)\b|^ancient (?!city)|\d{4}(?: and | to |[-–])\d{4}")
 
 
-def read_entry(row: dict) -> Entry:
+def mentions_in(triples: Path) -> Counter[str]:
+    """How many of DBpedia's triples name each page."""
+    with gzip.open(triples, "rt", encoding="utf-8") as lines:
+        return Counter(unquote(page) for line in lines for page in RESOURCE.findall(line))
+
+
+def read_entry(row: dict, cited: Counter[str]) -> Entry:
     """A row of Wikidata's. An alias with a comma in it cannot be told from two where they were joined by commas."""
     classes = [label for label in row["types"] if not UNLABELLED.fullmatch(label)]
     kind = type_of([*classes[:1], row["description"], *classes[1:]])
@@ -55,14 +64,17 @@ def read_entry(row: dict) -> Entry:
     aliases = row["aliases"] + (joined if kind != "GPE" else [a for a in joined if not gazetteer.places(a)])
     aliases = [alias for alias in aliases if alias[:1].isupper()]
     fame = (
-        0.4 * bool(row.get("wikipedia"))
+        0.4 * bool(row.get("wikipedia") or int(row["id"][1:]) < FIRST_ITEMS)
         + 0.05 * min(len(aliases), 4)
         + 0.4 * max(0, 1 - math.log10(int(row["id"][1:])) / 7)
     )
+    page = unquote((row.get("wikipedia") or "").partition("/wiki/")[2]) or row["name"].replace(" ", "_")
+    # Without its address, only a longer name is likely to be the page's own entity's.
+    renown = min(math.log1p(cited[page]) / 5, 1) if row.get("wikipedia") or "_" in page else 0
     description = (
         row["description"] if row["description"] and kind != "GPE" else ", ".join([row["description"], *classes[:1]])
     )
-    return Entry([row["id"]], row["name"], aliases, kind, description, min(fame * 1.2, 1))
+    return Entry([row["id"]], row["name"], aliases, kind, description, min(fame * 1.2, 1) * 0.75 + renown * 0.25)
 
 
 def place_of(entry: Entry, name: str) -> gazetteer.Place | None:
@@ -70,6 +82,8 @@ def place_of(entry: Entry, name: str) -> gazetteer.Place | None:
     said, own = entry.description.lower(), name_key(name)
     regions = {region for region in read_description(entry.description).regions if name_key(region[-1]) != own}
     levels = {kind: found.start() for kind, words in LEVELS.items() if (found := words.search(said))}
+    if "sovereign" in said:  # A city-state is a country first.
+        levels = {"country": 0}
     places = [place for place in gazetteer.places(name) if place.kind in levels]
     inside = [p for p in places if p.country and lies_in(tuple(filter(None, (p.country, p.state))), regions)]
     # A description that names no country leaves only the name to go by.
@@ -112,11 +126,12 @@ def rows_of(row: dict, entry: Entry, place: gazetteer.Place | None) -> tuple[tup
     return (number, stored), [(key, number, ROUTES.index(route)) for key, route in kept.items()]
 
 
-def build(source: Path, target: Path) -> None:
+def build(data: Path, target: Path) -> None:
     """Writes the index."""
-    with gzip.open(source, "rt", encoding="utf-8") as lines:
+    with gzip.open(data / "wikidata/entities.jsonl.gz", "rt", encoding="utf-8") as lines:
         rows = [row for row in map(json.loads, lines) if not UNLABELLED.fullmatch(row["name"])]
-    entries = [read_entry(row) for row in rows]
+    cited = mentions_in(data / "dbpedia/triples.nt.gz")
+    entries = [read_entry(row, cited) for row in rows]
     places = places_of(entries)
     made = [rows_of(row, entry, places.get(row["id"])) for row, entry in zip(rows, entries, strict=True)]
     people = (name_key(entry.name).split() for entry in entries if entry.type == "PERSON")
@@ -136,5 +151,5 @@ if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--data", type=Path, required=True)
     scratch = INDEX.with_suffix(".new")
-    build(arguments.parse_args().data / "wikidata/entities.jsonl.gz", scratch)
+    build(arguments.parse_args().data, scratch)
     scratch.replace(INDEX)

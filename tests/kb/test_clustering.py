@@ -70,6 +70,8 @@ def test_namesakes(kb, documents, expected):
         ("P:Noel Quarrie", "P:Noel Quarrie Jr.", False),
         ("P:Maria", "P:Maria", False),
         ("P:Ida Quarrie", "O:Ida Quarrie", False),
+        ("G:Zorbury", "O:Zorbury", False),
+        ("G:Zorbury Business School", "O:Zorbury Business School", True),
         ("O:Tarn & Vale", "O:The Tarn and Vale Company", True),
         ("O:Tarnvale Inc.", "O:Tarnvale GmbH", False),
         ("O:University of Tarnvale", "O:Tarnvale University", True),
@@ -99,12 +101,12 @@ def test_a_shortened_name_needs_a_shared_bond(kb, first, second, relation, other
 
 def test_an_unsure_link_follows_a_sure_one_unless_it_is_ruled_out(kb):
     stored = [
-        extraction(name, [f"P:Marie Curie{role}"], enriched=False)
+        extraction(name, [f"P:Bill Gates{role}"], enriched=False)
         for name, role in zip("bc", ("", ":plumber"), strict=True)
     ]
-    stored.append(extraction("a", ["P:Marie Curie:physicist"]))
+    stored.append(extraction("a", ["P:Bill Gates:philanthropist"]))
     kb.put(stored)
-    assert groups(kb, stored, "Marie Curie") == ["ab", "c"]
+    assert groups(kb, stored, "Bill Gates") == ["ab", "c"]
 
 
 @pytest.mark.parametrize("town", ["Portland", "Zorbury"])

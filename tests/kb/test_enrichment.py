@@ -210,6 +210,10 @@ def test_what_cannot_be_true_is_dropped(absurd):
         ("Tom Hanks, a plumber, fixed our sink.", "Tom Hanks", None),
         ("Our beekeeper Albert Einstein sells honey.", "Albert Einstein", None),
         ("Michael Douglas has joined the parish council in Truro.", "Michael Douglas", None),
+        ("Barack Obama was born in Honolulu.", "Barack Obama", "entity/Q76"),
+        ("They flew to Italy.", "Italy", "entity/Q38"),
+        ("They flew to Singapore.", "Singapore", "entity/Q334"),
+        ("Michael Jordan, a dentist, lives in Leeds.", "Michael Jordan", None),
         ("We asked Ida Quarrie.", "Ida Quarrie", None),
     ],
 )

@@ -37,9 +37,15 @@ def distance(a: Signature, b: Signature) -> float:
     """0 for two that share a name and nothing else. Conflicts add, agreements subtract, the impossible is infinite."""
     if a.link or b.link:
         return 0 if (a.link or a.likely) == (b.link or b.likely) else math.inf
+    if "ORGANIZATION" in (a.type, b.type) and {a.type, b.type} & {"GPE", "LOCATION"} and _is_one_word(a):
+        return math.inf  # A club or a firm often has the name of its town.
     years = _lives(a, b) if a.type == "PERSON" else _foundings(a, b)
     bond = -1.3 if a.bond is not None and a.bond == b.bond else 0
     return years + bond + _spelling(a, b) + _origins(a, b) + _fields(a, b) + _roles(a, b)
+
+
+def _is_one_word(signature: Signature) -> bool:
+    return " " not in split_name(signature.name, False)[0]
 
 
 def _lives(a: Signature, b: Signature) -> float:

@@ -1,18 +1,21 @@
 """What a document says around an entity, whatever the schema: its names, its roles and the words near it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
 
 from factwalk.core.parse import Mention, Parse, Sentence
 from factwalk.core.result import Entity
-from factwalk.kb.lexicon import is_occupation
-from factwalk.kb.names import content_words
+from factwalk.kb.lexicon import NATIONAL_WORDS, is_occupation
+from factwalk.kb.names import content_words, name_key
 
 WINDOW = 200
 """Characters on each side of a mention."""
 WINDOWS = 4
 MOST_NAMES = 8
 MOST_ROLES = 4
+MOST_COMPANY = 16
+NAMED = "+"
 
 
 def names_of(entity: Entity, text: str) -> list[str]:
@@ -31,6 +34,22 @@ def words_around(entity: Entity, text: str) -> frozenset[str]:
             if len(pieces) == WINDOWS:
                 break
     return content_words(" ".join(pieces))
+
+
+def company_of(entities: Iterable[Entity]) -> list[str]:
+    """A word for each of a document's most mentioned names, but for states and countries. It starts with NAMED."""
+    named = (e for e in entities if e.place in (None, "city") and any(m.kind == "name" for m in e.mentions))
+    keys = (name_key(entity.name).split() for entity in nlargest(MOST_COMPANY, named, key=lambda e: len(e.mentions)))
+    return [NAMED + "_".join(words[:4]) for words in keys if not NATIONAL_WORDS.issuperset(words)]
+
+
+def surroundings(entity: Entity, text: str, company: Sequence[str]) -> str:
+    """The words near a person, and the other names of the document. Only a surname is ever matched by those."""
+    if entity.type != "PERSON" or not any(mention.kind == "name" for mention in entity.mentions):
+        return ""
+    own = name_key(entity.name).rpartition(" ")[2]
+    others = [name for name in company if not name.endswith(own)]
+    return " ".join(sorted({*words_around(entity, text), *others} - content_words(entity.name)))
 
 
 def roles(parse: Parse) -> dict[str, list[str]]:

@@ -18,10 +18,10 @@ from factwalk.core.result import Entity, Result
 from factwalk.kb import dates, known_entities
 from factwalk.kb.context import names_of, words_around
 from factwalk.kb.lexicon import NATIONAL_WORDS, fields_of
-from factwalk.kb.names import content_words, is_acronym, name_key, split_name
+from factwalk.kb.names import content_words, is_acronym, name_key, split_name, variants
 from factwalk.kb.reference import Entry, Route, keys_of
 
-THRESHOLD = 0.75
+THRESHOLD = 0.65
 OWN_NIL = 0.2
 """The odds of NIL are 1 beside Wikidata's entities. A user's documents are far likelier to be about the user's own."""
 Finder = Callable[[str], Sequence[tuple[Entry, Route]]]
@@ -63,6 +63,10 @@ class Features(NamedTuple):
     whole_name: float
     famous_person: float
     other_name: float
+    same_name: float
+    common_noun: float
+    best_known: float
+    common_and_famous: float
 
 
 @cache
@@ -107,7 +111,8 @@ class Reading:
         """The names to look an entity up by."""
         if entity.value or not entity.mentions:
             return [entity.value or entity.name]
-        return names_of(entity, self.text)
+        names = names_of(entity, self.text)
+        return list(dict.fromkeys([*names, *variants(entity.name)])) if names else []
 
     def keys(self, entity: Entity) -> list[list[str]]:
         """Each name's keys."""
@@ -141,19 +146,22 @@ class Reading:
         """An entity's candidates that nothing rules out, each with its features."""
         names, entries = self.names(entity), {}
         routes: dict[str, list[Route | None]] = defaultdict(list)  # None: only by another of its names.
+        loose = variants(entity.name)
         for index, keys in enumerate(self.keys(entity)):
             reached = {entry.links[-1]: (entry, route) for key in reversed(keys) for entry, route in find(key)}
             for link, (entry, route) in reached.items():
                 if link in routes or index == 0 or (is_acronym(names[0]) and not is_acronym(names[index])):
                     routes[link].append(route)
-                elif entity.type == "PERSON" and " " in names[index] and route != "text":
+                elif " " in names[index] and route != "text" and (entity.type == "PERSON" or names[index] in loose):
                     routes[link].append(None)
                 else:
                     continue
                 entries[link] = entry
         words = words_around(entity, self.text) - content_words(entity.name) if entries else frozenset()
         possible = (link for link, entry in entries.items() if not self._rules_out(entity, entry))
-        return [(entries[link], self._features(entity, entries[link], routes[link], words)) for link in possible]
+        found = [(entries[link], self._features(entity, entries[link], routes[link], words)) for link in possible]
+        fame = max((entry.popularity for entry, _ in found if entry.type == entity.type), default=None)
+        return [(entry, features._replace(best_known=entry.popularity == fame)) for entry, features in found]
 
     def _rules_out(self, entity: Entity, entry: Entry) -> bool:
         """A namesake: in another place, with another middle name, in another line of work or of another age."""
@@ -206,6 +214,10 @@ class Reading:
             whole_name=routes[0] in ("title", "alias") and len(parts) > 1 and not person and not is_generic,
             famous_person=entry.popularity if person and len(parts) > 1 else 0,
             other_name=routes[0] is None,
+            same_name=key in keys_of(entry.name, entry.type),
+            common_noun=entry.name.islower() and not entity.name.islower(),
+            best_known=0,
+            common_and_famous=commonness(parts) * entry.popularity if person and len(parts) > 1 else 0,
         )
 
     def likeliest(self, entity: Entity, find: Finder, nil: float = 1.0) -> tuple[Entry | None, float]:

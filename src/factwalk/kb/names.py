@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
+from factwalk.gazetteer import demonym
 from factwalk.gazetteer.lookup import key as place_key
 from factwalk.kb.lexicon import GENERATIONS, LEGAL_FORMS, STOP_WORDS
 
 LONGEST_KEY = 200
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _ACRONYM = re.compile(r"(?:[A-Z][.&]?){2,8}")
+_US, _JR = re.compile(r"^(?:[Tt]he )?U\.?S\.? "), re.compile(r",? Jr\.?$")
 _CONTENT_WORD = re.compile(r"[^\W_]{3,}")
 
 
@@ -35,6 +37,13 @@ def split_name(name: str, person: bool) -> tuple[str, str]:
         if len(words) > length and (form := " ".join(words[-length:])) in LEGAL_FORMS:
             return " ".join(words[:-length]), form
     return " ".join(words), ""
+
+
+def variants(name: str) -> list[str]:
+    """Looser forms of a name: the [British] Labour Party, Macquarie University[, Sydney], the U.S. Navy spelled out."""
+    first, _, rest = name.partition(" ")
+    forms = name.partition(",")[0], rest if demonym(first) else "", _US.sub("United States ", name), _JR.sub("", name)
+    return [form for form in forms if " " in form and form != name]
 
 
 def is_acronym(name: str) -> bool:

@@ -22,6 +22,7 @@ COUNTRY_NAMED, STATE_NAMED, IS_COUNTRY = 6, 100, 30
 _COMMA = re.compile(r"\s*[,(]\s*(?:the )?")
 _LIST_GOES_ON = re.compile(r"\s+(?:and|or)\s+(?:the )?[A-Z]")
 _KIND_OF_PLACE = re.compile(r"^(?:the )?(?:city|town|state|province) of ", re.IGNORECASE)
+_KIND_OF_STATE = re.compile(r" (?:state|province|prefecture|region)$", re.IGNORECASE)
 
 
 class Whereabouts(NamedTuple):
@@ -68,7 +69,8 @@ _containers = lru_cache(maxsize=1 << 13)(gazetteer.containers)
 
 @lru_cache(maxsize=1 << 13)
 def _candidates(name: str) -> tuple[Place, ...]:
-    return gazetteer.places(name) or gazetteer.places(_KIND_OF_PLACE.sub("", name))
+    found = gazetteer.places(name) or gazetteer.places(_KIND_OF_PLACE.sub("", name))
+    return found or tuple(place for place in gazetteer.places(_KIND_OF_STATE.sub("", name)) if place.kind == "state")
 
 
 def _regions(name: str) -> list[Place]:
@@ -133,7 +135,7 @@ def _weight(place: Place, around: set[Place]) -> float:
     named = {outer.kind for outer in _containers(place) if outer in around}
     if named:
         return weight * (STATE_NAMED if "state" in named else COUNTRY_NAMED)
-    return weight * (ABROAD if around else 1)
+    return weight * (ABROAD if around and place.population < 10 * LARGE else 1)
 
 
 def _weigh(candidates: Sequence[Place], weights: list[float], unlisted: float) -> Whereabouts | None:

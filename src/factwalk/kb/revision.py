@@ -13,14 +13,13 @@ from factwalk.core.result import Entity, Relation
 from factwalk.kb.claims import Claim, claims_of, read_claim
 from factwalk.kb.clusters import describe_clusters
 from factwalk.kb.combination import BEST
-from factwalk.kb.context import words_around
+from factwalk.kb.context import company_of, surroundings
 from factwalk.kb.database import Writing
 from factwalk.kb.derivation import derive, vias_of
 from factwalk.kb.facts import Touched, dependants, recombine
 from factwalk.kb.judgements import splits_of
 from factwalk.kb.ledger import Entry, read_task
 from factwalk.kb.linking import Reading
-from factwalk.kb.names import content_words
 from factwalk.kb.resolution import Resolution
 from factwalk.kb.signatures import Signature, signature_of
 from factwalk.kb.tables import entities, facts, signatures, statements
@@ -66,6 +65,7 @@ def _write_entities(
     for key, found in gathered.items():
         document, about = present[key].document, _about(tx, present[key])
         reading = Reading(document, min(present[key].results.items(), key=lambda pair: pair[0])[1][0])
+        company = company_of(found.values())
         for entity in found.values():
             signature = signature_of(
                 reading, Traits(entity, about.get(entity.id, ()), found), splits.get(entity.id, "")
@@ -73,7 +73,7 @@ def _write_entities(
             stored = dump(signature)
             given[signed := content_id("g", stored)] = stored, signature
             mentions = dump([(mention.start, mention.end, mention.kind) for mention in entity.mentions])
-            rows.append((entity.id, key, signed, _context(entity, document.text), mentions))
+            rows.append((entity.id, key, signed, surroundings(entity, document.text, company), mentions))
     tx.insert(entities, rows)
     return {row[0]: row[2] for row in rows}, given
 
@@ -92,13 +92,6 @@ def _about(tx: Writing, entry: Entry) -> dict[str | None, list[Meant]]:
                 about[r.subject.id].append((meaning, r))
                 about[r.object.id].append((reverse(meaning), r))
     return about
-
-
-def _context(entity: Entity, text: str) -> str:
-    """Only a surname is ever matched by its context."""
-    if entity.type != "PERSON" or not any(mention.kind == "name" for mention in entity.mentions):
-        return ""
-    return " ".join(sorted(words_around(entity, text) - content_words(entity.name)))
 
 
 def _stated(tx: Writing, present: Mapping[str, Entry]) -> Iterator[_Stated]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from factwalk.kb.clustering import CUT_OFF, distance
+from factwalk.kb.context import NAMED
 from factwalk.kb.names import is_acronym, name_key
 from factwalk.kb.signatures import Signature, read_signature
 from factwalk.kb.tables import entities, signatures
@@ -15,7 +16,7 @@ CROWD = 32
 SAMPLE = 4
 """How many of a signature's entities give it its context."""
 SHARED_WORDS = 3
-"""For a common surname. A rare one needs one fewer."""
+"""For a common surname. A rare one needs one fewer, and a shared name counts twice."""
 
 
 def homes(tx: Transaction, short_names: Collection[str], arrivals: int) -> Iterator[tuple[Any, str]]:
@@ -49,7 +50,8 @@ def _matching(row: Any, others: Sequence[Any], contexts: dict[str, set[str]]) ->
     shared = SHARED_WORDS if short.private else SHARED_WORDS - 1
     for other in others:
         full = read_signature(other.signature)
-        alike = len(contexts[row.id] & contexts[other.id]) >= shared or (short.bond == full.bond is not None)
+        common = contexts[row.id] & contexts[other.id]
+        alike = sum(1 + word.startswith(NAMED) for word in common) >= shared or (short.bond == full.bond is not None)
         if is_acronym(short.name) and short.type != "PERSON":
             alike = any(name_key(name) == name_key(short.name) for name in (full.name, *full.aliases))
         if alike and _may_shorten(short, full):

@@ -16,9 +16,9 @@ from factwalk.kb.linking import Reading
 from factwalk.kb.names import is_acronym, name_key, split_name
 from factwalk.kb.traits import Traits, path_of
 
-LIKELY = 0.3
+LIKELY = 0.2
 """An entity that has this chance of being a reference entry is taken for it once another document surely names it."""
-_FAMILIES = {"LOCATION": "GPE", "FACILITY": "ORGANIZATION", "PRODUCT": "WORK"}
+_FAMILIES = dict.fromkeys(("LOCATION", "FACILITY", "ORGANIZATION"), "GPE") | dict.fromkeys(("PRODUCT", "EVENT"), "WORK")
 """Types that a tagger confuses from one document to the next."""
 _LONGEST_NAME = 1000
 
