@@ -15,6 +15,8 @@ from factwalk.grounder.signatures import can_be_subject, read_as
 
 HOPELESS = -3.0
 ALIAS = "alias"
+ENDS_RIGHT = 0.96
+"""How often the parser has cut and resolved both ends rightly. The training labels take that for granted."""
 
 
 class Claim(NamedTuple):
@@ -31,9 +33,9 @@ class Claim(NamedTuple):
     mistyped: int
 
 
-def sigmoid(logit: float) -> float:
-    """Log odds as a probability."""
-    return 0.5 + 0.5 * math.tanh(logit / 2)
+def confidence_of(odds: float) -> float:
+    """The chance that a fact is right, from the log odds that its relation holds between its two mentions."""
+    return ENDS_RIGHT * (0.5 + 0.5 * math.tanh(odds / 2))
 
 
 def directed_ends(candidates: Candidates) -> list[list[int]]:

@@ -8,7 +8,7 @@ import numpy as np
 from factwalk.core.candidates import Candidates
 from factwalk.core.kinds import ENTITY_TYPES
 from factwalk.core.parse import Sentence
-from factwalk.grounder.learned.claims import HOPELESS, directed_ends, sigmoid
+from factwalk.grounder.learned.claims import HOPELESS, confidence_of, directed_ends
 from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.index import RelationIndex
 from factwalk.grounder.learned.naming import UNRELATED, Finding
@@ -50,7 +50,7 @@ def name_by_gloss(
     for_relation = _shortfalls([(best, score) for _, best, score in near])
     for (pair, best, score), one, other in zip(near, for_object, for_relation, strict=True):
         odds = _TEMPER * (score - other) - one
-        yield Finding(sigmoid(odds), pair, *ends[pair], index.described[best], ["encoder"])
+        yield Finding(confidence_of(odds), pair, *ends[pair], index.described[best], ["encoder"])
 
 
 def _shortfalls(scored: list[tuple[Hashable, float]]) -> list[float]:

@@ -14,7 +14,7 @@ from factwalk.core.schema import Schema
 from factwalk.core.schema_files import resolve
 from factwalk.core.stages import Task
 from factwalk.grounder.learned.choosing import choose
-from factwalk.grounder.learned.claims import ALIAS, find_claims, sigmoid
+from factwalk.grounder.learned.claims import ALIAS, confidence_of, find_claims
 from factwalk.grounder.learned.describing import gloss_scores, name_by_gloss
 from factwalk.grounder.learned.embedding import embed_schema
 from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
@@ -66,8 +66,8 @@ class LearnedGrounder:
         findings = [*name_by_gloss(sentence, candidates, reading, glossed, index)]
         findings += leave_open(sentence, candidates, reading)
         for claim in find_claims(sentence, candidates, reading):
-            confidence = sigmoid(self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped))
-            if confidence >= least:
+            odds = self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped)
+            if (confidence := confidence_of(odds)) >= least:
                 findings += name_claim(sentence, glossed, claim, confidence, index)
         likely = (finding for finding in findings if finding.confidence >= least)
         chosen = choose(sentence, likely, partial(is_doubtful, sentence=sentence, task=task))

@@ -8,7 +8,7 @@ from factwalk.core.kinds import EntityType
 from factwalk.core.parse import Sentence
 from factwalk.core.schema import RelationType
 from factwalk.core.trained import TrainedRelation
-from factwalk.grounder.learned.claims import Claim, sigmoid
+from factwalk.grounder.learned.claims import Claim, confidence_of
 from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.index import Name, RelationIndex
 from factwalk.grounder.learned.rows import RELATED
@@ -70,4 +70,4 @@ def leave_open(sentence: Sentence, candidates: Candidates, reading: Reading) -> 
         first, second = candidates.pairs[pair].tolist()
         subject, object_ = sentence.mentions[first], sentence.mentions[second]
         if can_be_subject(subject) and subject.entity != object_.entity:
-            yield Finding(sigmoid(related[pair]), pair, first, second, None, ["walk", "encoder"])
+            yield Finding(confidence_of(related[pair]), pair, first, second, None, ["walk", "encoder"])

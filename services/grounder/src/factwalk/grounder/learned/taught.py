@@ -9,7 +9,7 @@ from factwalk.core.kinds import ENTITY_TYPES
 from factwalk.core.lessons import Lesson, Vectors
 from factwalk.core.parse import Sentence
 from factwalk.grounder.learned.choosing import choose
-from factwalk.grounder.learned.claims import sigmoid
+from factwalk.grounder.learned.claims import confidence_of
 from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.features import KINDS
 from factwalk.grounder.learned.naming import Finding
@@ -65,7 +65,7 @@ def _findings(
     scored = zip(vectors.ends.tolist(), lesson.log_odds(vectors).tolist(), strict=True)
     for pair, ((subject, object_), odds) in enumerate(scored):
         method = votes.get((subject, object_))
-        confidence = sigmoid(odds + lesson.vote if method else odds)
+        confidence = confidence_of(odds + lesson.vote if method else odds)
         if confidence >= least and lesson.admits(sentence.mentions[subject], sentence.mentions[object_]):
             yield Finding(confidence, pair, subject, object_, relation, [METHOD, method] if method else [METHOD])
 
