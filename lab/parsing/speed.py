@@ -14,10 +14,12 @@ BATCH = 10
 
 def main() -> None:
     arguments = corpora.arguments(__doc__)
-    arguments.add_argument("--documents", type=int, default=200)
+    arguments.add_argument("--documents", type=int, default=700)
     args = arguments.parse_args()
     texts = [row["text"] for row in corpora.read_lines(args.data / "corpus/web.jsonl")[: args.documents]]
     parser, stock = Parser(), spacy.load(model_path())
+    # The first text loads the tables that are read on first use, and is not timed.
+    stock(texts[0]), parser.parse([Document(text=texts.pop(0))])
     ours = theirs = tokens = 0
     # The two take turns, so that a busy machine slows both alike.
     for first in range(0, len(texts), BATCH):

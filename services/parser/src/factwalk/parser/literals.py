@@ -46,7 +46,7 @@ def find_literals(tokens: Tokens, written: datetime.date | None) -> list[Span]:
     return found
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _letter(word: str) -> str:
     lower = word.lower()
     if word[0].isupper() and lower.rstrip(".") in MONTHS:

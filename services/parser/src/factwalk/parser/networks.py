@@ -15,7 +15,7 @@ ROWS = 1 << 14
 Weights = Mapping[str, Floats]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def hashed(slot: int, *values: object) -> int:
     """A feature's row. The cache takes True for 1, so the hash must too."""
     return zlib.crc32(repr((slot, values)).replace("True", "1").replace("False", "0").encode()) % ROWS

@@ -41,7 +41,7 @@ class Recogniser:
 
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors
-        self._word_features = lru_cache(maxsize=1 << 16)(self._find_word_features)
+        self._word_features = lru_cache(maxsize=1 << 14)(self._find_word_features)
 
     def features(self, tokens: Tokens, part: range) -> Features:
         """The network's input for a run of whole sentences."""

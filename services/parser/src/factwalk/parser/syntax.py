@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, SENT_START
@@ -31,15 +31,15 @@ class Syntax:
     def __init__(self) -> None:
         self.nlp = load_model(exclude=["attribute_ruler", "lemmatizer", "ner"])
         self._tokenizer, self._context = Tokenizer(self.nlp), Context(self.nlp)
-        self._parser: Any = self.nlp.get_pipe("parser")
-        self._deps = {self.nlp.vocab.strings[label]: label for label in self._parser.labels}
+        self._parser = cast(Any, self.nlp.get_pipe("parser"))
+        self._deps = {self.nlp.vocab.strings[label]: label for label in self.nlp.pipe_labels["parser"]}
         tagger: Any = self.nlp.get_pipe("tagger")
         layer = tagger.model.get_ref("softmax")
         self._tags, self._tag_weights, self._tag_bias = tagger.labels, layer.get_param("W").T, layer.get_param("b")
         tables = Lookups().from_disk(model_path() / "lemmatizer" / "lookups")
         self._rules, self._exceptions = tables.get_table("lemma_rules"), tables.get_table("lemma_exc")
         self._bases = {kind: frozenset(tables.get_table("lemma_index")[kind]) for kind in _INFLECTED.values()}
-        self._lemma = lru_cache(maxsize=1 << 16)(self._find_lemma)
+        self._lemma = lru_cache(maxsize=1 << 14)(self._find_lemma)
 
     def read(self, blocks: list[Block]) -> Tokens:
         """One document's tokens. Documents never share a batch, so none can change another's arithmetic."""

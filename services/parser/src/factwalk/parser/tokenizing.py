@@ -5,7 +5,7 @@ from typing import NamedTuple
 from spacy.attrs import NORM, ORTH, PREFIX, SHAPE, SUFFIX
 from spacy.language import Language
 
-_REMEMBERED = 50_000
+_REMEMBERED = 25_000
 
 
 class Word(NamedTuple):
