@@ -99,14 +99,14 @@ def test_a_shortened_name_needs_a_shared_bond(kb, first, second, relation, other
     assert groups(kb, stored, first[2:], second[2:]) == expected
 
 
-def test_an_unsure_link_follows_a_sure_one_unless_it_is_ruled_out(kb):
+@pytest.mark.parametrize(("role", "expected"), [("", ["ab"]), (":plumber", ["a", "b"])])
+def test_an_unsure_link_follows_a_sure_one_unless_it_is_ruled_out(kb, role, expected):
     stored = [
-        extraction(name, [f"P:Bill Gates{role}"], enriched=False)
-        for name, role in zip("bc", ("", ":plumber"), strict=True)
+        extraction("a", ["P:Bill Gates:philanthropist"]),
+        extraction("b", [f"P:Bill Gates{role}"], enriched=False),
     ]
-    stored.append(extraction("a", ["P:Bill Gates:philanthropist"]))
     kb.put(stored)
-    assert groups(kb, stored, "Bill Gates") == ["ab", "c"]
+    assert groups(kb, stored, "Bill Gates") == expected
 
 
 @pytest.mark.parametrize("town", ["Portland", "Zorbury"])

@@ -14,14 +14,14 @@ _US, _JR = re.compile(r"^(?:[Tt]he )?U\.?S\.? "), re.compile(r",? Jr\.?$")
 _CONTENT_WORD = re.compile(r"[^\W_]{3,}")
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def name_key(name: str) -> str:
     """A name without case, accents, punctuation or a leading article."""
     plain = place_key(name[: 2 * LONGEST_KEY].replace("&", " and ")).replace("'", "")
     return " ".join(_WORD.findall(plain))[:LONGEST_KEY]
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def split_name(name: str, person: bool) -> tuple[str, str]:
     """The part of a name that its variants share, and the part that may be left out.
 
