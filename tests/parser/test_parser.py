@@ -62,6 +62,8 @@ def test_names_are_tight_and_typed(read, text, names):
         ("Crystal Instruments (CI) was founded in 1996.", "Crystal Instruments"),
         ("She was born in Trinidad and Tobago.", "Trinidad and Tobago"),
         ("He lives in Cupertino California with his wife.", "Cupertino"),
+        ("Does Owen Marsh, a native of Leeds, work for Siemens?", "Owen Marsh"),
+        ("Will Tessel Foods buy Marlow Drinks?", "Tessel Foods"),
         ("Dean Aldous is an economist.", "Dean Aldous"),
         ("Robert Steven Aldous FRSE was a statistician.", "Robert Steven Aldous"),
     ],

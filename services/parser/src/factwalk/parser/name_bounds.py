@@ -10,6 +10,7 @@ from factwalk.parser.tokens import Tokens
 _HONORIFICS, _TITLES, _DEGREES = words("honorifics"), words("titles") | words("ranks"), words("degrees")
 _FUNCTION_WORDS, _LEGAL_FORMS = words("function_words"), words("legal_forms")
 _ALSO_NAMES, _GIVEN_NAMES = words("also_names"), words("given_names")
+_AUXILIARIES = words("auxiliaries")
 _NO_NAMES = _TITLES | _HONORIFICS | _DEGREES - {"ma", "md"} | _FUNCTION_WORDS | words("fields")
 _ENDINGS = {"ORGANIZATION": _LEGAL_FORMS - {"company", "corporation"}, "PERSON": frozenset({"jr", "sr"})}
 
@@ -35,11 +36,21 @@ def tighten(tokens: Tokens, first: int, stop: int, type_: EntityType) -> tuple[i
     return first, stop
 
 
+def opens_question(tokens: Tokens, index: int) -> bool:
+    """The "Does" of "Does Ida work here?", but not the "Will" of "Will Berg works here?"."""
+    sentence, word = tokens.sentence(index), tokens.lower[index]
+    if word not in _AUXILIARIES or "?" not in tokens.words[index : sentence.stop][-2:]:
+        return False
+    if any(map(str.isalnum, tokens.words[sentence.start : index])):
+        return False
+    return word not in _ALSO_NAMES or not {"VBZ", "VBD"} & set(tokens.tags[index : sentence.stop])
+
+
 def _is_leading(tokens: Tokens, first: int, stop: int, type_: EntityType) -> bool:
     word, length = tokens.lower[first], stop - first
     if not any(map(str.isalnum, word)) or (word == "the" and type_ != "WORK"):
         return True
-    if tokens.words[first] in _FUNCTION_WORDS and tokens.spaces[first]:
+    if (tokens.words[first] in _FUNCTION_WORDS and tokens.spaces[first]) or opens_question(tokens, first):
         return True
     title = word.rstrip(".") in _HONORIFICS or (word in _TITLES and not (word in _GIVEN_NAMES and length == 2))
     return type_ == "PERSON" and length > 1 and title

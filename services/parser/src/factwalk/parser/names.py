@@ -11,7 +11,7 @@ from factwalk import gazetteer
 from factwalk.core.document import KnownName
 from factwalk.core.spellings import spellings
 from factwalk.parser.lexicon import classes, words
-from factwalk.parser.name_bounds import is_no_name, split_name, tighten
+from factwalk.parser.name_bounds import is_no_name, opens_question, split_name, tighten
 from factwalk.parser.name_pieces import whole_names
 from factwalk.parser.tokens import NAME_TYPES, Floats, Span, Tokens
 
@@ -21,6 +21,8 @@ _LOCATING = words("locating")
 _PLACE_BONUS = np.array(
     [20 if type_ in ("GPE", "LOCATION") else 5 if type_ == "FACILITY" else 1 for type_ in NAME_TYPES], np.float32
 )
+# With a question's first word before it, a name looks like a title.
+_NO_TITLE = np.array([1e-4 if type_ == "WORK" else 1 for type_ in NAME_TYPES], np.float32)
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "``": "''"}
 _LONGEST_TITLE = 12
 
@@ -63,7 +65,8 @@ def _is_title_case(title: list[str]) -> bool:
 
 def _recognised(tokens: Tokens) -> Iterator[Span]:
     for first, stop, odds in tokens.names:
-        odds = _located(odds) if _is_located(tokens, first, stop) else odds
+        odds = _weighted(odds, _PLACE_BONUS) if _is_located(tokens, first, stop) else odds
+        odds = _weighted(odds, _NO_TITLE) if opens_question(tokens, first) else odds
         type_ = NAME_TYPES[odds.argmax()]
         first, stop = tighten(tokens, first, stop, type_)
         if first < stop and not is_no_name(tokens, first, stop):
@@ -81,8 +84,8 @@ def _is_located(tokens: Tokens, first: int, stop: int) -> bool:
     return before in ("in", "from", "near") and bool(gazetteer.places(tokens.text(first, stop)))
 
 
-def _located(odds: Floats) -> Floats:
-    raised: Floats = odds * _PLACE_BONUS
+def _weighted(odds: Floats, weights: Floats) -> Floats:
+    raised: Floats = odds * weights
     return raised / np.float32(raised.sum())
 
 
