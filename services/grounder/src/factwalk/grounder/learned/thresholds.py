@@ -6,11 +6,11 @@ from factwalk.core.stages import Task
 from factwalk.grounder.learned.naming import Finding
 
 LIKELY, SURE = 0.5, 0.85
-CHECKED_ON_THE_WEB = frozenset(
+CHECKED = frozenset(
     """birth_date birth_place ceo death_date educated_at employer father founder founding_date headquarters member_of
     military_branch mother nationality parent parent_organization party residence spouse team""".split()  # noqa: SIM905
 )
-"""People labelled these in web text, and their confidences hold there. Those of the others run high on web text."""
+"""People labelled these in web text, so their confidences could be checked. They are also the most asked for."""
 
 
 def floor_of(task: Task) -> float:
@@ -28,7 +28,7 @@ def is_doubtful(finding: Finding, sentence: Sentence, task: Task) -> bool:
         return False
     if finding.relation is None:
         return True
-    return task.schema_name in BUILT_IN and not (finding.trained and finding.trained.name in CHECKED_ON_THE_WEB)
+    return task.schema_name in BUILT_IN and not (finding.trained and finding.trained.name in CHECKED)
 
 
 def _is_nameless(mention: Mention) -> bool:
