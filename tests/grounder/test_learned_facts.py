@@ -76,6 +76,10 @@ def test_respectively_pairs_each_item_with_its_own(factwalk):
     assert facts.keys() == {("Ines Roca", "dbo:birthPlace", "Lund"), ("Omar Tell", "dbo:birthPlace", "Denver")}
 
 
+def test_a_subject_pronoun_is_not_its_own_object(factwalk):
+    assert ("he", "dbo:spouse", "Nour Hadid") in stated(factwalk.extract("He married Lebanese singer Nour Hadid."))
+
+
 def test_names_that_only_share_a_sentence_give_nothing(factwalk):
     result = factwalk.extract("Photographs: Ines Roca, Omar Tell, Runa Eklund.")
     assert result.relations == result.open_relations == []

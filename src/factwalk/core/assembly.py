@@ -35,7 +35,7 @@ def assemble(parse: Parse, facts: Sequence[Facts], task: Task) -> Result:
 
 def _entities(parse: Parse, facts: Sequence[Facts]) -> dict[str, Entity]:
     entities: dict[str, Entity] = {}
-    corrections: dict[str, Counter[EntityType]] = defaultdict(Counter)
+    readings: dict[str, Counter[EntityType]] = defaultdict(Counter)
     for sentence, found in zip(parse.sentences, facts, strict=True):
         used = {statement.object for statement in found.statements if not statement.quoted}
         for index, mention in enumerate(sentence.mentions):
@@ -49,8 +49,8 @@ def _entities(parse: Parse, facts: Sequence[Facts]) -> dict[str, Entity]:
             kind = "nominal" if mention.kind == "term" else mention.kind
             entities[mention.entity].mentions.append(EntityMention(start=start, end=end, kind=kind))
             if index in found.types:
-                corrections[mention.entity][found.types[index]] += 1
-    for entity, votes in corrections.items():
+                readings[mention.entity][found.types[index]] += 1
+    for entity, votes in readings.items():
         entities[entity].type = votes.most_common(1)[0][0]
     return entities
 

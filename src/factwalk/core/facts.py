@@ -32,7 +32,7 @@ class Facts(BaseModel):
 
     statements: list[Statement] = []
     types: dict[int, EntityType] = {}
-    """By mention, the types that the grounder is sure the parser got wrong."""
+    """By mention, the types that the facts call for. Most of an entity's facts overrule the parser."""
     vectors: Vectors | None = None
     """Only if the task asks for them."""
 

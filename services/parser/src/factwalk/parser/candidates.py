@@ -13,6 +13,7 @@ LEAST_FIT, LEAST_DOUBT = 0.03, 0.25
 """The chance that an entity is of the anaphor's type; and that a person's name is none, before it may be "it"."""
 _ENTITIES, _NOUNS, _FOLLOWING = 7, 3, 2
 _PLACE_NOUNS = classes("place_nouns")
+_NAMING = ("be", "become", "remain")
 
 
 def find_candidates(anaphor: Anaphor) -> Candidates:
@@ -67,10 +68,13 @@ def _is_other_place(noun: str, chain: Chain) -> bool:
 
 
 def _is_bound(anaphor: Anaphor, chain: Chain) -> bool:
-    """In "Tom thanked him" and "his father was Tom", the pronoun is not Tom."""
+    """In "Tom thanked him", "he thanked Tom" and "his father was Tom", the pronoun is not Tom."""
     discourse, tokens, index = anaphor.discourse, anaphor.discourse.tokens, anaphor.index
     if tokens.deps[index] == "poss":
         return discourse.named_as(tokens.heads[index]) is chain
+    if tokens.deps[index] == "nsubj" and tokens.lemmas[verb := tokens.heads[index]] not in _NAMING:
+        object_ = tokens.child(verb, "dobj")
+        return object_ is not None and chain in (discourse.chain_at.get(object_), discourse.named_as(object_))
     if tokens.deps[index] not in ("dobj", "dative") or anaphor.form == "reflexive":
         return False
     subject = tokens.child(tokens.heads[index], "nsubj")

@@ -32,6 +32,8 @@ def _overlap(a: Mention, b: Mention) -> bool:
 
 
 def _excludes(kept: Finding, new: Finding, mentions: list[Mention]) -> bool:
+    if _retypes(kept, new, mentions):
+        return True
     if kept.trained and new.trained and kept.relation is not new.relation:
         return False
     subject, object_, new_subject, new_object = (mentions[n] for f in (kept, new) for n in (f.subject, f.object))
@@ -43,6 +45,15 @@ def _excludes(kept: Finding, new: Finding, mentions: list[Mention]) -> bool:
         return True
     one_date = kept.relation is new.relation and kept.relation is not None and kept.relation.single_valued
     return one_date and object_.type == "DATE" and _same(subject, new_subject)
+
+
+def _retypes(kept: Finding, new: Finding, mentions: list[Mention]) -> bool:
+    """Whoever is surely married is not, less surely, also founded."""
+    return any(
+        read != mentions[end].type and read != kept_read and _same(mentions[end], mentions[kept_end])
+        for end, read in new.typed_ends()
+        for kept_end, kept_read in kept.typed_ends()
+    )
 
 
 def _refines(other: Finding, finding: Finding, mentions: list[Mention]) -> bool:

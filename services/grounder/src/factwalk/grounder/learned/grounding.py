@@ -77,7 +77,7 @@ class LearnedGrounder:
         stated = [(finding, _statement(sentence, candidates, reading, finding)) for finding in chosen]
         return Facts(
             statements=[statement for _, statement in stated if task.unasserted or not statement.frame.modality],
-            types=_corrections(sentence, [finding for finding, statement in stated if not statement.frame.modality]),
+            types=_types([finding for finding, statement in stated if not statement.frame.modality]),
             vectors=vectors if task.vectors else None,
         )
 
@@ -112,12 +112,6 @@ def _frame(found: Frame | None, logits: Reals, finding: Finding) -> Frame:
     return Frame(modality=modality, qualifiers=qualifiers)
 
 
-def _corrections(sentence: Sentence, findings: list[Finding]) -> dict[int, EntityType]:
-    """The types that the facts overrule. The surest fact has the last word."""
-    return {
-        end: read
-        for finding in sorted(findings, key=lambda finding: finding.confidence)
-        if finding.types and finding.trained and finding.trained.name != ALIAS
-        for end, read in zip((finding.subject, finding.object), finding.types, strict=True)
-        if read != sentence.mentions[end].type
-    }
+def _types(findings: list[Finding]) -> dict[int, EntityType]:
+    """The types that the facts give their ends."""
+    return {end: read for finding in findings for end, read in finding.typed_ends()}

@@ -8,7 +8,7 @@ from factwalk.core.kinds import EntityType
 from factwalk.core.parse import Sentence
 from factwalk.core.schema import RelationType
 from factwalk.core.trained import TrainedRelation
-from factwalk.grounder.learned.claims import Claim, confidence_of
+from factwalk.grounder.learned.claims import ALIAS, Claim, confidence_of
 from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.index import Name, RelationIndex
 from factwalk.grounder.learned.rows import RELATED
@@ -31,6 +31,12 @@ class Finding(NamedTuple):
     methods: list[str]
     types: tuple[EntityType, EntityType] | None = None
     trained: TrainedRelation | None = None
+
+    def typed_ends(self) -> list[tuple[int, EntityType]]:
+        """Each end, with the type that the relation reads it as. An alias may be of any."""
+        if not (self.types and self.trained) or self.trained.name == ALIAS:
+            return []
+        return list(zip((self.subject, self.object), self.types, strict=True))
 
 
 def name_claim(
