@@ -18,7 +18,7 @@ spec:
           command: [python, -m, factwalk.extractor]
           ports: [{name: http, containerPort: 8002}]
           resources:
-            requests: {cpu: 500m, memory: 300Mi}
+            requests: {cpu: 500m, memory: 450Mi}
             limits: {memory: 1Gi}
 ---
 apiVersion: v1

@@ -21,8 +21,8 @@ spec:
             - {name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: factwalk, key: redis-password}}}
             - {name: FACTWALK_REDIS_URL, value: "redis://:$(REDIS_PASSWORD)@redis:6379"}
           resources:
-            requests: {cpu: "1", memory: 400Mi}
-            limits: {memory: 1500Mi}
+            requests: {cpu: "1", memory: 850Mi}
+            limits: {memory: 2Gi}
 ---
 apiVersion: v1
 kind: Service

@@ -18,8 +18,8 @@ spec:
           command: [python, -m, factwalk.parser]
           ports: [{name: http, containerPort: 8001}]
           resources:
-            requests: {cpu: "1", memory: 1200Mi}
-            limits: {memory: 3Gi}
+            requests: {cpu: "1", memory: 1100Mi}
+            limits: {memory: 5Gi}
 ---
 apiVersion: v1
 kind: Service
