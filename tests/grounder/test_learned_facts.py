@@ -40,6 +40,21 @@ def test_tac_tells_kinds_of_place_apart(factwalk, place, slot):
     assert list(facts) == [("Omar Tell", f"per:{slot}_of_birth", place)]
 
 
+def test_tac_fills_its_string_slots(factwalk):
+    facts = stated(factwalk.extract("Omar Tell, 71, a former teacher, died of cancer.", schema="tac-kbp"))
+    assert {fact[1:] for fact in facts} == {
+        ("per:age", "71"),
+        ("per:title", "teacher"),
+        ("per:cause_of_death", "cancer"),
+    }
+
+
+def test_a_fact_about_an_unnamed_company_comes_only_on_request(factwalk):
+    text = "The company is based in Denver."
+    assert not stated(factwalk.extract(text))
+    assert ("company", "dbo:headquarter", "Denver") in stated(factwalk.extract(text, min_confidence=0.5))
+
+
 def test_a_fact_shows_who_voted(factwalk):
     (fact,) = stated(factwalk.extract("Omar Tell was born in Denver.")).values()
     assert {"encoder", "pattern"} <= set(fact.evidence[0].methods)

@@ -1,11 +1,11 @@
 """The least confidence of a fact, where the caller sets none. docs/accuracy.md gives what each level yields."""
 
 from factwalk.core.parse import Mention, Sentence
-from factwalk.core.schema_files import BUILT_IN
 from factwalk.core.stages import Task
 from factwalk.grounder.learned.naming import Finding
 
 LIKELY, SURE = 0.5, 0.85
+BROAD = ("dbpedia", "wikidata")
 CHECKED = frozenset(
     """birth_date birth_place ceo death_date educated_at employer father founder founding_date headquarters member_of
     military_branch mother nationality parent parent_organization party residence spouse team""".split()  # noqa: SIM905
@@ -19,7 +19,7 @@ def floor_of(task: Task) -> float:
 
 
 def is_doubtful(finding: Finding, sentence: Sentence, task: Task) -> bool:
-    """A built-in schema has a hundred ways to be wrong about a pair, while a custom one asks for just what it names."""
+    """A broad schema has hundreds of ways to be wrong about a pair, while the others ask for just what they name."""
     if task.min_confidence is not None:
         return False
     if any(_is_nameless(sentence.mentions[end]) for end in (finding.subject, finding.object)):
@@ -28,7 +28,7 @@ def is_doubtful(finding: Finding, sentence: Sentence, task: Task) -> bool:
         return False
     if finding.relation is None:
         return True
-    return task.schema_name in BUILT_IN and not (finding.trained and finding.trained.name in CHECKED)
+    return task.schema_name in BROAD and not (finding.trained and finding.trained.name in CHECKED)
 
 
 def _is_nameless(mention: Mention) -> bool:
