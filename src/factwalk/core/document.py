@@ -1,6 +1,7 @@
 """What goes in."""
 
 import datetime
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Self
 
@@ -70,7 +71,8 @@ class Document(BaseModel):
             if mention.end > len(self.text) or not self.text[mention.start : mention.end].strip():
                 raise ValueError(f"mentions.{index} covers no words of the text. Count code points, end exclusive")
         if layout := self.layout:
-            in_order = [layout.markup, layout.posts, *([post.author] for post in layout.posts if post.author)]
+            authors = [[post.author] for post in layout.posts if post.author]
+            in_order: list[Sequence[Extent]] = [layout.markup, layout.posts, *authors]
             runs = [layout.pages, *([at for part in parts for at in (part.start, part.end)] for parts in in_order)]
             if any(before > after for run in runs for before, after in pairwise([*run, len(self.text)])):
                 raise ValueError("layout: its parts must lie within the text, in order")
