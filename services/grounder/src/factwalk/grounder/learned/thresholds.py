@@ -6,6 +6,8 @@ from factwalk.grounder.learned.naming import Finding
 
 LIKELY, SURE = 0.5, 0.85
 BROAD = ("dbpedia", "wikidata")
+SHORT = 14
+"""Tokens. A sentence this short has few pairs to confuse."""
 CHECKED = frozenset(
     """birth_date birth_place ceo death_date educated_at employer father founder founding_date headquarters member_of
     military_branch mother nationality parent parent_organization party residence spouse team""".split()  # noqa: SIM905
@@ -28,9 +30,12 @@ def is_doubtful(finding: Finding, sentence: Sentence, task: Task) -> bool:
         return False
     if finding.relation is None:
         return True
-    return task.schema_name in BROAD and not (finding.trained and finding.trained.name in CHECKED)
+    safe = finding.trained is not None and (finding.trained.name in CHECKED or len(sentence.words) <= SHORT)
+    return task.schema_name in BROAD and not safe
 
 
 def _is_nameless(mention: Mention) -> bool:
-    """A noun such as "the company" that was tied to no name mostly has one, which the parser missed."""
-    return mention.kind == "nominal" and mention.name.split()[-1].islower()
+    """ "The company", or a person called "T. J.", mostly has a name that the parser missed."""
+    words = mention.name.replace(".", ". ").split()
+    initials = mention.type == "PERSON" and all(word.endswith(".") and len(word) == 2 for word in words)
+    return initials or (mention.kind == "nominal" and words[-1].islower())
