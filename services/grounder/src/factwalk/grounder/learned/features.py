@@ -56,7 +56,7 @@ class Featurizer:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._open, self._close, self._unknown = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
-        self._word = lru_cache(maxsize=1 << 16)(self._read_word)
+        self._word = lru_cache(maxsize=1 << 14)(self._read_word)
 
     def sentence(self, sentence: Sentence, candidates: Candidates) -> Inputs:
         """A parsed sentence with the extractor's pairs."""
