@@ -5,7 +5,6 @@ from factwalk.core.stages import Task
 from factwalk.grounder.learned.naming import Finding
 
 LIKELY, SURE = 0.5, 0.85
-BROAD = ("dbpedia", "wikidata")
 SHORT = 14
 """Tokens. A sentence this short has few pairs to confuse."""
 CHECKED = frozenset(
@@ -13,6 +12,8 @@ CHECKED = frozenset(
     military_branch mother nationality parent parent_organization party residence spouse team""".split()  # noqa: SIM905
 )
 """People labelled these in web text, so their confidences could be checked. They are also the most asked for."""
+BROAD = {"dbpedia": CHECKED, "wikidata": CHECKED | {"located_in", "country", "contains"}}
+"""What each broad schema takes when it is only likely. Wikidata's thorough inference starts from where places lie."""
 
 
 def floor_of(task: Task) -> float:
@@ -30,8 +31,9 @@ def is_doubtful(finding: Finding, sentence: Sentence, task: Task) -> bool:
         return False
     if finding.relation is None:
         return True
-    safe = finding.trained is not None and (finding.trained.name in CHECKED or len(sentence.words) <= SHORT)
-    return task.schema_name in BROAD and not safe
+    if (likely := BROAD.get(task.schema_name)) is None:
+        return False
+    return finding.trained is None or (finding.trained.name not in likely and len(sentence.words) > SHORT)
 
 
 def _is_nameless(mention: Mention) -> bool:
