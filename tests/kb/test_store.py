@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -218,3 +220,17 @@ def test_the_commands_search_merge_undo_and_delete(tmp_path):
     assert len(run("entities")) == 2
     run("delete", "Quarrie")
     assert [entity["name"] for entity in run("entities")] == ["Ida Penhale"]
+
+
+def test_many_may_make_one_new_file_at_once(tmp_path):
+    def make(path):
+        start.wait()
+        KnowledgeBase(path).close()
+
+    start = threading.Barrier(6)
+    with ThreadPoolExecutor(6) as threads:
+        for number in range(12):
+            path = tmp_path / f"{number}.db"
+            list(threads.map(make, [path] * 6))
+            with closing(sqlite3.connect(path)) as made:
+                assert made.execute("PRAGMA journal_mode").fetchone() == ("wal",)

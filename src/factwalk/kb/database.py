@@ -1,6 +1,7 @@
 """Opens a SQLite file or a PostgreSQL database, brings its tables up to date, and hands out transactions."""
 
 import os
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -19,6 +20,7 @@ REVISION = "0001"
 WAIT_SECONDS = 600
 """For another writer, which may be storing a book or importing a reference KB."""
 _MIGRATION_LOCK = 0x66616374
+_LOG_TRIES = 100
 _TAKE_TURN = tables.state.update().values(version=tables.state.c.version + 1).returning(*tables.state.c)
 _SQLITE_SETTINGS = ("secure_delete = ON", "synchronous = FULL", "cache_size = -65536", "wal_autocheckpoint = 10000")
 
@@ -108,7 +110,7 @@ class Database:
             command.upgrade(settings, REVISION)
             connection.commit()
             if self.is_sqlite:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
+                _use_log(connection)
 
     def _revision(self, connection: Connection, create: bool) -> str | None:
         """The store's version, None if it is yet to be made; an error if it is newer, or another program's."""
@@ -152,3 +154,16 @@ def _url(location: str, create: bool) -> URL:
 def _set_up_sqlite(connection: Any, _: Any) -> None:
     for setting in _SQLITE_SETTINGS:
         connection.execute(f"PRAGMA {setting}")
+
+
+def _use_log(connection: Connection) -> None:
+    """Turns on SQLite's write-ahead log. That statement, unlike BEGIN, fails at once if another is writing."""
+    for tries_left in reversed(range(_LOG_TRIES)):
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
+            return
+        except exc.OperationalError as error:
+            if not tries_left or getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                raise
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.rollback()
