@@ -62,7 +62,6 @@ def _refines(other: Finding, finding: Finding, mentions: list[Mention]) -> bool:
         other.trained is not None
         and finding.trained is not None
         and (finding.trained.name, False) in implied(other.trained.name)[1:]
-        and other.trained is not finding.trained
         and other.relation is not finding.relation
         and _same(mentions[other.subject], mentions[finding.subject])
         and _same(mentions[other.object], mentions[finding.object])

@@ -90,7 +90,7 @@ def _statement(sentence: Sentence, candidates: Candidates, reading: Reading, fin
         subject=subject,
         object=object_,
         relation=relation.name if relation else None,
-        confidence=min(max(round(finding.confidence, 3), 0.001), 0.999),
+        confidence=max(round(finding.confidence, 3), 0.001),
         phrase=phrase_of(sentence, candidates, row),
         context=context_of(sentence, candidates, row),
         methods=finding.methods,
