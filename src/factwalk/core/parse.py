@@ -32,6 +32,10 @@ class Mention(BaseModel):
     """The normal form of a literal, or the country that a demonym stands for."""
     given: int | None = Field(default=None, exclude_if=lambda given: given is None)
     """Which of the caller's own mentions it is."""
+    certainty: float = 1.0
+    """The chance that it stands for the entity that `name` names: below 1 where coreference had to choose."""
+    nameless: bool = False
+    """Whether the text never says who or what it is, so that `name` is only "it", "I" or "company"."""
 
 
 class Sentence(BaseModel):

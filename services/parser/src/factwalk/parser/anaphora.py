@@ -26,6 +26,7 @@ Choose = Callable[[Anaphor, Candidates], Chain | None]
 def likeliest(anaphor: Anaphor, candidates: Candidates) -> Chain | None:
     """The trained ranker's choice."""
     odds = chances(load_weights(WEIGHTS), anaphor.rows(candidates))
+    anaphor.span.certainty = float(odds.max())
     return [*candidates, None][int(odds.argmax())] if odds.max() >= _LEAST_CHANCES[anaphor.sort] else None
 
 
@@ -48,6 +49,7 @@ def resolve(tokens: Tokens, chains: list[Chain], nouns: list[Span], choose: Choo
                 reader.pronoun(span, kind)
     # A quotation's speaker may come after it, and be a pronoun.
     for span in first_person:
+        span.certainty = 0.85
         reader.add(span, reader.speakers.find(span))
     reader.discourse.rules.clear()
     return chains + reader.nameless
@@ -86,6 +88,8 @@ class _Reader:
     def add(self, span: Span, chain: Chain) -> None:
         if not chain.mentions:
             self.nameless.append(chain)
+        if chain.nameless:
+            span.certainty = 1.0
         chain.mentions.append(span)
 
     def name(self, head: int) -> None:
@@ -120,18 +124,20 @@ class _Reader:
         owner = self._owner(span.head)
         if owner is None or not owner.names:
             return Chain([], span.type, span.text)
-        own = Chain([], span.type, f"{owner.name}'s {span.text}")
+        own = Chain([], span.type, f"{owner.name}'s {span.text}", owner=owner)
         return self._possessions.setdefault((owner, span.text.lower()), own)
 
     def pronoun(self, span: Span, kind: str) -> None:
         if kind == "relative":
             chain = relative_antecedent(self.discourse, span.head)
             if chain and chain.mentions:
+                span.certainty = 0.93
                 self.add(span, chain)
                 self.discourse.chain_at[span.head] = chain
         elif _is_empty(self._tokens, span.head):
             return
         elif kind == "plural" and (partner := couple_member(self.discourse, span.head)):
+            span.certainty = 0.9
             self.add(span, partner)
             self.discourse.chain_at[span.head] = partner
         elif chain := self._antecedent(Anaphor(self.discourse, span, kind)):

@@ -21,6 +21,13 @@ class Chain:
     """Its names in the order of the text, once it is settled."""
     odds: dict[EntityType, float] = field(default_factory=dict)
     """The share of its names' votes that each type has."""
+    owner: "Chain | None" = None
+    """Ida, for "Ida's father"."""
+
+    @property
+    def nameless(self) -> bool:
+        """Whether nothing in the text says who or what it is."""
+        return not self.names and self.owner is None
 
     def settle(self) -> None:
         """Takes the type that its names vote for, a longer name counting double, and the first of its fullest names."""

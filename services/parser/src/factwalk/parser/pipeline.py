@@ -79,6 +79,8 @@ def _mention(tokens: Tokens, span: Span, entity: str | None, chain: Chain | None
         name=chain.name if chain else span.text,
         value=span.value,
         given=span.given,
+        certainty=round(span.certainty, 3),
+        nameless=chain is not None and chain.nameless,
     )
 
 

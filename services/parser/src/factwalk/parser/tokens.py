@@ -34,6 +34,8 @@ class Span:
     """The chance of each of NAME_TYPES, where a name's type is not certain."""
     given: int | None = None
     """Which of the caller's own mentions it is."""
+    certainty: float = 1.0
+    """The chance that it belongs to its chain."""
 
 
 @dataclass(slots=True)
