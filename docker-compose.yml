@@ -31,6 +31,7 @@ x-server: &server
 
 x-inner: &inner
   FACTWALK_HOST: 0.0.0.0
+  FACTWALK_WORKERS: 1 # A stage grows by replicas.
   FACTWALK_SERVICE_KEY: ${FACTWALK_SERVICE_KEY:-${FACTWALK_API_KEY:-}}
 
 x-engine: &engine

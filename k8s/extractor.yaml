@@ -17,6 +17,7 @@ spec:
           image: factwalk-extractor
           command: [python, -m, factwalk.extractor]
           ports: [{name: http, containerPort: 8002}]
+          env: [{name: FACTWALK_WORKERS, value: "1"}]
           resources:
             requests: {cpu: 500m, memory: 450Mi}
             limits: {memory: 1Gi}

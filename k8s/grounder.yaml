@@ -20,6 +20,7 @@ spec:
           env:
             - {name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: factwalk, key: redis-password}}}
             - {name: FACTWALK_REDIS_URL, value: "redis://:$(REDIS_PASSWORD)@redis:6379"}
+            - {name: FACTWALK_WORKERS, value: "1"}
           resources:
             requests: {cpu: "1", memory: 850Mi}
             limits: {memory: 2Gi}

@@ -17,6 +17,7 @@ spec:
           image: factwalk-parser
           command: [python, -m, factwalk.parser]
           ports: [{name: http, containerPort: 8001}]
+          env: [{name: FACTWALK_WORKERS, value: "1"}]
           resources:
             requests: {cpu: "1", memory: 1100Mi}
             limits: {memory: 5Gi}

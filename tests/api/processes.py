@@ -7,6 +7,8 @@ from pathlib import Path
 
 from lab.operations.processes import Server, free_port
 
+ONE = {"FACTWALK_WORKERS": "1"}
+
 
 @contextmanager
 def serving(*commands):
@@ -15,7 +17,7 @@ def serving(*commands):
         folder, servers = Path(stack.enter_context(tempfile.TemporaryDirectory())), []
         for command in commands:
             port = free_port()
-            servers.append(Server([sys.executable, "-m", *command, "--port", port], {}, folder / f"{port}.log", port))
+            servers.append(Server([sys.executable, "-m", *command, "--port", port], ONE, folder / f"{port}.log", port))
             stack.callback(servers[-1].stop)
         for server in servers:
             server.wait_until_ready()

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factwalk.api import Factwalk, Failure
+from factwalk.api import Document, Factwalk, Failure
 from factwalk.api.pipeline import SLICE_TOKENS, batches
+from factwalk.api.runner import BATCH_CHARACTERS, shared_out
 from factwalk.core.errors import BadInputError, BadSchemaError, StageError
 from tests.api.stand_ins import stand_ins
 
@@ -18,6 +19,18 @@ def test_batches_keep_every_item_in_order_and_within_bounds(sizes, most):
     assert [size for group in groups for size in group] == sizes
     assert all(sum(group) <= most or len(group) == 1 for group in groups)
     assert all(sum(group) + after[0] > most for group, after in itertools.pairwise(groups))
+
+
+@given(st.lists(st.integers(0, 40_000), max_size=30), st.integers(2, 4))
+def test_sharing_out_keeps_every_document_in_order(sizes, workers):
+    documents = [Document(id=str(number), text="a" * size) for number, size in enumerate(sizes)]
+    groups = list(shared_out(documents, workers))
+    assert [document for group in groups for document in group] == documents
+    assert all(sum(len(each.text) for each in group) <= BATCH_CHARACTERS or len(group) == 1 for group in groups)
+
+
+def test_one_batchs_worth_of_documents_still_reaches_every_worker():
+    assert len(list(shared_out([Document(text="a" * 1000)] * 30, 4))) >= 4
 
 
 def test_a_long_document_reaches_the_later_stages_in_slices():

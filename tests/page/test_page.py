@@ -8,6 +8,7 @@ from factwalk.core.document import Document
 from factwalk.core.schema import Schema
 from factwalk.core.schema_files import read_schema
 from factwalk.core.stages import Task
+from factwalk.kb.packing import unpack_parse
 from factwalk.kb.views import RelationQuery
 from factwalk.serving.access import Access
 from tests.teach.corpus import DEFINITION, FALSE, TEXTS, TRUE
@@ -144,6 +145,7 @@ def test_markup_and_script_as_names_stay_text(visit, pipeline):
     document = Document(id=MARKUP, text=text, metadata={"title": MARKUP})
     # The parser drops tags, so they are put back wherever a name is kept.
     (stated,) = pipeline.extractions([document], Task(target=schema))
+    stated = stated._replace(parse=unpack_parse(stated.parse))
     entity, sentence = stated.result.entities[0], stated.parse.sentences[0]
     entity.name = stated.result.relations[0].subject.name = sentence.words[0] = MARKUP
     entity.links = ["javascript:alert(3)", MARKUP]

@@ -51,7 +51,8 @@ class Factwalk(Reader):
         self._own_stages = own_stages(self._stages.values())
         self.workers = workers
         calls_out = any(isinstance(stage, str) for stage in self._stages.values())
-        self._runner = Runner(partial(Pipeline, parser, extractor, grounder), workers, calls_out)
+        build = partial(Pipeline, parser, extractor, grounder)
+        self._runner = Runner(build, workers, calls_out, built_in=not self._own_stages)
         self._kb = None if db is None else _open(fspath(db))
 
     @property
@@ -145,7 +146,6 @@ class Factwalk(Reader):
         return [
             Extraction(document, parse, result, task, model_version(self._own_stages))
             for document, (result, parse) in zip(documents, readings, strict=True)
-            if parse
         ]
 
     def _resumed(self, documents: list[Document], task: Task) -> list[Extraction]:

@@ -13,6 +13,7 @@ from factwalk.core.result import Result
 from factwalk.core.stages import Extractor, Grounder, Parser, Task
 from factwalk.core.tracing import trace
 from factwalk.kb.enrichment import enrich
+from factwalk.kb.packing import pack_parse
 from factwalk.serving.metrics import timed
 
 if TYPE_CHECKING:
@@ -28,8 +29,8 @@ class Reading(NamedTuple):
     """What the stages made of a document."""
 
     result: Result
-    parse: Parse | None
-    """Only where it will be stored: it is most of the cost of an answer from a worker."""
+    parse: bytes
+    """Packed for the store, so that no other process holds its objects. Empty where it will not be stored."""
 
 
 class Pipeline:
@@ -46,8 +47,8 @@ class Pipeline:
         """One reading for each document, with its links and what follows from it alone."""
         with timed("parser"):
             parses = self.parser.parse(documents)
-        results = zip(self.results(documents, parses, task), parses, strict=True)
-        return [Reading(result, parse if keep_parses else None) for result, parse in results]
+        packed = [pack_parse(parse) if keep_parses else b"" for parse in parses]
+        return list(map(Reading, self.results(documents, parses, task), packed))
 
     @cached_property
     def tutor(self) -> "Tutor":

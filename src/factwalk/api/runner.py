@@ -16,9 +16,11 @@ from factwalk.core.stages import Task
 from factwalk.kb.views import Extraction
 from factwalk.transport.inline import Inline
 from factwalk.transport.pool import Pool
-from factwalk.transport.worker import reportable
+from factwalk.transport.worker import reportable, without_torch
 
 BATCH_CHARACTERS = 32_000
+SHARED_CHARACTERS = 4_000
+"""A smaller batch would cost more to store apart than sharing it out saves."""
 LEAST_CHARACTERS = 200
 """What even an empty document or a failure counts for, so that a batch of them ends too."""
 SERVICE_PATIENCE = 20
@@ -34,8 +36,8 @@ Done = TypeVar("Done")
 class Runner:
     """Runs the pipeline in `workers` processes, or with none, in this one."""
 
-    def __init__(self, build: Callable[[], Pipeline], workers: int, calls_out: bool = False) -> None:
-        hands = partial(_hands, build)
+    def __init__(self, build: Callable[[], Pipeline], workers: int, calls_out: bool, built_in: bool) -> None:
+        hands = partial(_hands, partial(without_torch, build) if workers and built_in else build)
         self.place: Pool[Any] | Inline[Any] = Pool(hands, workers) if workers else Inline(hands)
         self._workers = workers
         self._patience = SERVICE_PATIENCE if calls_out else 1
@@ -51,8 +53,8 @@ class Runner:
 
     def each_batch(self, work: Callable[[list[Item]], Done], items: Iterable[Item]) -> Iterator[Done]:
         """The work on each batch of a stream, in order. Workers run a few batches ahead of the caller, no more."""
-        groups = batched(items)
-        if not self._workers:
+        groups = shared_out(items, self._workers) if self._workers > 1 else batched(items)
+        if not self._workers or (isinstance(items, list) and len(items) == 1):
             yield from map(work, groups)
             return
         threads = ThreadPoolExecutor(self._workers)
@@ -76,6 +78,17 @@ def _hands(build: Callable[[], Pipeline]) -> Callable[..., Any]:
 def batched(items: Iterable[Item]) -> Iterator[list[Item]]:
     """A stream in the batches that the pipeline takes."""
     return batches(items, _characters, BATCH_CHARACTERS)
+
+
+def shared_out(items: Iterable[Item], workers: int) -> Iterator[list[Item]]:
+    """The same, but the last few batches are cut smaller, so that all workers have some and end together."""
+    held: deque[list[Item]] = deque()
+    for group in batched(items):
+        held.append(group)
+        if len(held) > workers:
+            yield held.popleft()
+    rest = [item for group in held for item in group]
+    yield from batches(rest, _characters, max(SHARED_CHARACTERS, sum(map(_characters, rest)) // (3 * workers)))
 
 
 def isolated(attempt: Callable[[list[Given]], list[Done]], items: Sequence[Given | Failure]) -> list[Done | Failure]:

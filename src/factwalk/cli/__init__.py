@@ -1,5 +1,6 @@
 """The `factwalk` command. Its modules import what does the work only inside a command, so `--help` is instant."""
 
+import os
 import signal
 import sys
 
@@ -8,6 +9,7 @@ import typer
 from factwalk.cli import evaluate, extract, index, serve, store, teach, verdicts
 from factwalk.cli.terminal import say
 from factwalk.core.errors import FactwalkError
+from factwalk.serving.resources import ONE_THREAD, collecting_seldom
 
 app = typer.Typer(
     help="English documents in; facts out, named in a knowledge base's schema, with evidence and a confidence.",
@@ -34,8 +36,10 @@ def main() -> None:
     """Exits with 0 if all was done, 1 if anything failed, and 2 for a mistake in the command itself."""
     # By default this signal skips all closing, which leaves part of a SQLite store in its log file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    os.environ.update(ONE_THREAD)
     try:
-        app(prog_name="factwalk")
+        with collecting_seldom():
+            app(prog_name="factwalk")
     except FactwalkError as error:
         say(str(error))
         sys.exit(1)

@@ -10,6 +10,10 @@ Database = Annotated[
 Workers = Annotated[
     int, Option(envvar="FACTWALK_WORKERS", min=1, help="Processes that run the stages, each on one core.")
 ]
+ServerWorkers = Annotated[
+    int | None,
+    Option(envvar="FACTWALK_WORKERS", min=1, help="Processes that run the stages. By default one a core, up to 4."),
+]
 ParserUrl = Annotated[str | None, Option(envvar="FACTWALK_PARSER_URL", help="Call this parser service.")]
 ExtractorUrl = Annotated[str | None, Option(envvar="FACTWALK_EXTRACTOR_URL", help="Call this extractor service.")]
 GrounderUrl = Annotated[str | None, Option(envvar="FACTWALK_GROUNDER_URL", help="Call this grounder service.")]

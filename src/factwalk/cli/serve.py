@@ -4,8 +4,9 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from factwalk.cli.parameters import Database, ExtractorUrl, GrounderUrl, ParserUrl, Workers
+from factwalk.cli.parameters import Database, ExtractorUrl, GrounderUrl, ParserUrl, ServerWorkers
 from factwalk.core import limits
+from factwalk.serving.resources import fitting_workers
 
 Host = Annotated[str, Option(envvar="FACTWALK_HOST", help="The address to listen on. Any but loopback needs a key.")]
 Port = Annotated[int, Option(envvar="FACTWALK_PORT", min=0, max=65535)]
@@ -15,7 +16,7 @@ def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     db: Database = "factwalk.db",
-    workers: Workers = 1,
+    workers: ServerWorkers = None,
     parser_url: ParserUrl = None,
     extractor_url: ExtractorUrl = None,
     grounder_url: GrounderUrl = None,
@@ -36,6 +37,7 @@ def serve(
         _require_shared(db)
     access = Access(keys_in("FACTWALK_API_KEY"), keys_in("FACTWALK_READ_KEY"), rate_limit)
     server.require_key(host, access, "FACTWALK_API_KEY")
+    workers = workers or fitting_workers()
     with Factwalk(db, workers=workers, parser=parser_url, extractor=extractor_url, grounder=grounder_url) as factwalk:
         factwalk.start()
         server.run(create_app(factwalk, access=access, run_jobs=run_jobs), host, port)
@@ -45,7 +47,7 @@ def worker(
     db: Database,
     host: Host = "127.0.0.1",
     port: Port = 8004,
-    workers: Workers = 1,
+    workers: ServerWorkers = None,
     parser_url: ParserUrl = None,
     extractor_url: ExtractorUrl = None,
     grounder_url: GrounderUrl = None,
@@ -59,6 +61,7 @@ def worker(
     _require_shared(db)
     access = Access(keys_in("FACTWALK_SERVICE_KEY"))
     server.require_key(host, access, "FACTWALK_SERVICE_KEY")
+    workers = workers or fitting_workers()
     with Factwalk(db, workers=workers, parser=parser_url, extractor=extractor_url, grounder=grounder_url) as factwalk:
         factwalk.start()
         server.run(create_worker(factwalk, access), host, port)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from factwalk.core.facts import Facts, Statement
 from factwalk.core.ids import content_id
@@ -77,7 +78,7 @@ def _object(sentence: Sentence, statement: Statement) -> Mention:
     mention = sentence.mentions[statement.object]
     if not statement.quoted:
         return mention
-    return mention.model_copy(update={"entity": None, "type": "TEXT", "name": sentence.quote(mention), "value": None})
+    return replace(mention, entity=None, type="TEXT", name=sentence.quote(mention), value=None)
 
 
 def _relation(key: str, group: list[Stated], document: str, entities: dict[str, Entity]) -> Relation:

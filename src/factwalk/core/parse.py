@@ -1,6 +1,7 @@
 """What the parser hands on: sentences that each carry all that later stages need."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -9,12 +10,15 @@ from factwalk.core.kinds import EntityType
 MentionKind = Literal["name", "nominal", "pronoun", "term", "literal"]
 
 
-class Mention(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Mention:
     """A run of a sentence's tokens that may be one end of a fact. Mentions may nest.
 
     A `name`, `nominal` ("the company") or `pronoun` stands for an entity. A `term` is a common noun phrase that
     stands for itself ("molecular biologist", "pneumonia"): it is only ever an object, and becomes a CONCEPT entity
     once a fact uses it. A `literal` is a DATE, NUMBER or TEXT, and has no entity.
+
+    A book has a quarter of a million, and as a pydantic model each would take nine times the memory.
     """
 
     first: int
@@ -30,12 +34,17 @@ class Mention(BaseModel):
     """The chain's canonical name; for a term or a literal, its own words."""
     value: str | None = None
     """The normal form of a literal, or the country that a demonym stands for."""
-    given: int | None = Field(default=None, exclude_if=lambda given: given is None)
+    given: Annotated[int | None, Field(exclude_if=lambda given: given is None)] = None
     """Which of the caller's own mentions it is."""
     certainty: float = 1.0
     """The chance that it stands for the entity that `name` names: below 1 where coreference had to choose."""
     nameless: bool = False
     """Whether the text never says who or what it is, so that `name` is only "it", "I" or "company"."""
+
+    def __setstate__(self, state):  # type: ignore[no-untyped-def]  # TEMPORARY: reads older pickles.
+        old = isinstance(state, dict)
+        for name, value in ({"certainty": 1.0, "nameless": False} | state["__dict__"] if old else state[1]).items():
+            setattr(self, name, value)
 
 
 class Sentence(BaseModel):

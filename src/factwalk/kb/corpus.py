@@ -11,6 +11,7 @@ from factwalk.core.parse import Parse
 from factwalk.core.schema import Schema
 from factwalk.kb import ledger
 from factwalk.kb.database import Database
+from factwalk.kb.packing import unpack_parse
 from factwalk.kb.paging import page_of, scan
 from factwalk.kb.revision import revise
 from factwalk.kb.tables import documents, results, schemas
@@ -51,7 +52,7 @@ class Corpus:
         with self._database.reading() as tx:
             for first in range(0, len(listed), _PARSES_AT_ONCE):
                 for key, text, parse in tx.rows(documents.c.id, listed[first : first + _PARSES_AT_ONCE], *columns):
-                    yield key, zlib.decompress(text), Parse.model_validate_json(zlib.decompress(parse))
+                    yield key, zlib.decompress(text), unpack_parse(parse)
 
     def page(self, paging: Paging) -> tuple[list[Parsed], str | None]:
         """A page of whole documents, and the cursor of the next."""

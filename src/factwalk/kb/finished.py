@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from factwalk.core.document import Document
-from factwalk.core.parse import Parse
 from factwalk.core.result import Result
 from factwalk.core.stages import Task
 from factwalk.kb import ledger
@@ -24,9 +23,8 @@ def finished(tx: Transaction, batch: Sequence[Document], task: Task, model: str)
     parses = dict(tx.rows(documents.c.id, current, documents.c.id, documents.c.parse))
 
     def extraction(document: Document, key: str) -> Extraction:
-        parse = Parse.model_validate_json(zlib.decompress(parses[key]))
         result = Result.model_validate_json(zlib.decompress(current[key]))
         result.text = document.text if document.layout and document.layout.extracted else None
-        return Extraction(document, parse, result, task, model)
+        return Extraction(document, parses[key], result, task, model)
 
     return [extraction(each, keyed(each.id)) if stored.get(keyed(each.id)) == each else None for each in batch]

@@ -18,9 +18,10 @@ from factwalk.core.stages import Task
 from factwalk.kb import ledger
 from factwalk.kb.database import Database, Writing
 from factwalk.kb.jobs import IS_ACTIVE
+from factwalk.kb.packing import pack
 from factwalk.kb.revision import revise
 from factwalk.kb.tables import job_documents, job_parts, jobs
-from factwalk.kb.transaction import Transaction, pack
+from factwalk.kb.transaction import Transaction
 from factwalk.kb.views import Extraction
 
 TRIES = 3

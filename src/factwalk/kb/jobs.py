@@ -18,9 +18,10 @@ from factwalk.core.result import Result
 from factwalk.core.stages import Task
 from factwalk.kb.database import Database
 from factwalk.kb.job_views import Job, JobDetail, Outcome, OutcomeQuery
+from factwalk.kb.packing import pack
 from factwalk.kb.paging import page_of
 from factwalk.kb.tables import job_documents, job_parts, jobs
-from factwalk.kb.transaction import Transaction, pack
+from factwalk.kb.transaction import Transaction
 from factwalk.kb.views import Page, Paging
 
 IS_ACTIVE = jobs.c.status.in_(("queued", "running"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from factwalk.core.document import Document
 from factwalk.core.errors import NotFoundError
@@ -17,8 +17,9 @@ from factwalk.core.result import Result
 from factwalk.core.stages import Task
 from factwalk.kb.copies import sketch
 from factwalk.kb.database import Writing
+from factwalk.kb.packing import pack, pack_parse, unpack_parse
 from factwalk.kb.tables import documents, results, tasks
-from factwalk.kb.transaction import Transaction, keyed, pack
+from factwalk.kb.transaction import Transaction, keyed
 from factwalk.kb.views import DocumentSummary, Extraction, StoredDocument, StoredResult
 
 _SUMMARY = {"id", "date", "metadata"}
@@ -51,7 +52,7 @@ def packed(extraction: Extraction) -> Packed:
     key, summary = keyed(document.id), document.model_dump_json(include=_SUMMARY)
     task_id, task_json = task_row(task)
     marks = document.model_dump_json(include=_MARKS)
-    row = key, summary, sketch(document.text), pack(document.text.encode()), marks, pack(to_json(parse))
+    row = key, summary, sketch(document.text), pack(document.text.encode()), marks, pack_parse(parse)
     stated = pack(result.__pydantic_serializer__.to_json(result, exclude={"unasserted", "text"}))
     return Packed(extraction, row, (key, keyed(result.schema_name), task_id, model, stated), task_json)
 
@@ -143,7 +144,7 @@ def stored_document(tx: Transaction, name: str) -> StoredDocument:
 
 def stored_parse(tx: Transaction, name: str) -> Parse:
     """A document's parse."""
-    return Parse.model_validate_json(zlib.decompress(require(tx, name, documents.c.parse).parse))
+    return unpack_parse(require(tx, name, documents.c.parse).parse)
 
 
 def require(tx: Transaction, name: str, *columns: Any) -> Any:

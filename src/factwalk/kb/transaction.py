@@ -1,6 +1,5 @@
 """Reads and writes rows by the batch. Whatever differs between SQLite and PostgreSQL in a query is here."""
 
-import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
@@ -38,11 +37,6 @@ def keyed(text: str) -> str:
 def dump(value: Any) -> str:
     """JSON."""
     return to_json(value).decode()
-
-
-def pack(data: bytes) -> bytes:
-    """Compressed, quickly rather than well."""
-    return zlib.compress(data, 1)
 
 
 class Transaction:

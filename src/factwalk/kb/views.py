@@ -44,7 +44,8 @@ class Extraction(NamedTuple):
     """One document on its way into the store."""
 
     document: Document
-    parse: Parse
+    parse: Parse | bytes
+    """As it is, or packed by `packing.pack_parse`."""
     result: Result
     task: Task
     model: str

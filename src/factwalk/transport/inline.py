@@ -7,6 +7,7 @@ from typing import Generic
 
 from threadpoolctl import ThreadpoolController
 
+from factwalk.serving.resources import collecting_seldom
 from factwalk.transport.pool import Answer, Build
 
 
@@ -23,12 +24,12 @@ class Inline(Generic[Answer]):
 
     def start(self) -> None:
         """Builds the function."""
-        with self._turn:
+        with self._turn, collecting_seldom():
             _ = self._built
 
     def call(self, *arguments: object, seconds: float) -> Answer:
         """The function's answer, on one BLAS thread as in a worker, so that sums round alike in both."""
-        with self._turn:
+        with self._turn, collecting_seldom():
             function, thread_pools = self._built
             with thread_pools.limit(limits=1):
                 return function(*arguments)

@@ -15,13 +15,11 @@ from typing import Any, Generic, TypeVar
 from factwalk.core.errors import StageError, UnavailableError
 from factwalk.serving import metrics
 from factwalk.serving.caller import Caller, current_caller
+from factwalk.serving.resources import ONE_THREAD
 
 Answer = TypeVar("Answer")
 Build = Callable[[], Callable[..., Answer]]
 
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1") | {
-    "TOKENIZERS_PARALLELISM": "false"
-}
 GRACE_SECONDS = 5.0
 """How long a call may go on once its caller has gone. A new worker takes about as long to load its models."""
 _WATCH_SECONDS = 0.1

@@ -21,8 +21,10 @@ from factwalk.serving.access import Access, keys_in
 from factwalk.serving.front import Front
 from factwalk.serving.lanes import Lane
 from factwalk.serving.metrics import timed
+from factwalk.serving.resources import fitting_workers
 from factwalk.transport.calls import CALLS, JSON, KEY_VARIABLE, SILENCE_SECONDS
 from factwalk.transport.pool import Pool
+from factwalk.transport.worker import without_torch
 
 BEAT_SECONDS = SILENCE_SECONDS / 5
 
@@ -32,7 +34,7 @@ class _Answerer:
 
     def __init__(self, stage: str, build: Callable[[], object]) -> None:
         self._call = CALLS[stage]
-        self._method = getattr(build(), self._call.method)
+        self._method = getattr(without_torch(build), self._call.method)
 
     def __call__(self, body: bytes) -> bytes:
         try:
@@ -106,7 +108,7 @@ def serve(stage: str, build: Callable[[], object]) -> None:
     def command(
         host: Annotated[str, typer.Option(envvar="FACTWALK_HOST")] = "127.0.0.1",
         port: Annotated[int, typer.Option(envvar="FACTWALK_PORT", min=0, max=65535)] = CALLS[stage].port,
-        workers: Annotated[int, typer.Option(envvar="FACTWALK_WORKERS", min=1)] = 1,
+        workers: Annotated[int | None, typer.Option(envvar="FACTWALK_WORKERS", min=1)] = None,
     ) -> None:
         """Run this stage as a service for the gateway to call."""
         try:
@@ -114,6 +116,6 @@ def serve(stage: str, build: Callable[[], object]) -> None:
             server.require_key(host, access, KEY_VARIABLE)
         except FactwalkError as error:
             raise SystemExit(f"factwalk: {error}") from None
-        server.run(create_service(stage, build, access, workers), host, port)
+        server.run(create_service(stage, build, access, workers or fitting_workers()), host, port)
 
     typer.run(command)

@@ -3,6 +3,7 @@
 Calls and answers are pickled, which is safe because the pipes lead only to the process that started this one.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -11,12 +12,15 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from factwalk.core.errors import FactwalkError, StageError
 from factwalk.serving.caller import Caller, working_for
 from factwalk.serving.logs import log_as_json
 from factwalk.serving.metrics import hold_timings
+from factwalk.serving.resources import collecting_seldom
+
+Built = TypeVar("Built")
 
 
 def reportable(error: Exception) -> FactwalkError:
@@ -29,10 +33,26 @@ def reportable(error: Exception) -> FactwalkError:
     return StageError(f"{type(error).__name__} in {place}. Please report this fault.")
 
 
+def without_torch(build: Callable[[], Built]) -> Built:
+    """Builds our own stages. spaCy would import PyTorch wherever it is installed: two seconds and 200 MB, unused."""
+    sys.meta_path.insert(0, finder := _NoTorch())
+    try:
+        return build()
+    finally:
+        sys.meta_path.remove(finder)
+
+
+class _NoTorch:
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "torch":
+            raise ModuleNotFoundError(name=name)
+
+
 def answer(calls: BinaryIO, answers: BinaryIO) -> None:
     """Each answer is a value, an error and the stages' timings. The first says whether the function could be built."""
     timings = hold_timings()
     function, error = _attempt(lambda: pickle.load(calls)())
+    gc.freeze()  # The models stay for good, so the collector need never look at them.
     reply = None, error
     while True:
         pickle.dump((*reply, timings), answers, pickle.HIGHEST_PROTOCOL)
@@ -57,7 +77,7 @@ def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
     log_as_json()
-    with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as answers:
+    with suppress(EOFError, BrokenPipeError), collecting_seldom(), os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)
         answer(sys.stdin.buffer, answers)
 
