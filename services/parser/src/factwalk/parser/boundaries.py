@@ -1,5 +1,7 @@
 """Says where a sentence must, may and may not begin, before spaCy's parser decides the rest."""
 
+from collections.abc import Sequence
+
 from factwalk.parser.lexicon import words
 
 LONGEST_SENTENCE = 120
@@ -13,7 +15,7 @@ _CUTS = {";": 4, ".": 4, ":": 3, "—": 2, ",": 1}
 _LONGEST_ASIDE = 40
 
 
-def sentence_starts(tokens: list[str], spaces: list[bool]) -> list[int]:
+def sentence_starts(tokens: Sequence[str], spaces: Sequence[bool]) -> list[int]:
     """MUST, MAY or NEVER for each token of a block."""
     starts = [MUST] + [NEVER] * (len(tokens) - 1)
     for index in range(1, len(tokens)):
@@ -25,7 +27,7 @@ def sentence_starts(tokens: list[str], spaces: list[bool]) -> list[int]:
     return starts
 
 
-def _start(tokens: list[str], spaces: list[bool], index: int) -> int:
+def _start(tokens: Sequence[str], spaces: Sequence[bool], index: int) -> int:
     word, last = tokens[index], index - 1
     if not (word[0].isalnum() or (spaces[last] and word in '"“‘(``')):
         return NEVER
@@ -42,7 +44,7 @@ def _start(tokens: list[str], spaces: list[bool], index: int) -> int:
     return MUST if opener and word in _OPENERS else MAY if word[0].isupper() else NEVER
 
 
-def _protect_asides(tokens: list[str], starts: list[int]) -> None:
+def _protect_asides(tokens: Sequence[str], starts: list[int]) -> None:
     opened = []
     for index, token in enumerate(tokens):
         if token == "(":
@@ -51,7 +53,7 @@ def _protect_asides(tokens: list[str], starts: list[int]) -> None:
             starts[first + 1 : index + 1] = [NEVER] * (index - first)
 
 
-def _cut_long(tokens: list[str], starts: list[int]) -> None:
+def _cut_long(tokens: Sequence[str], starts: list[int]) -> None:
     """Cuts each stretch that could become too long a sentence, at its strongest late pause."""
     first = 0
     for index, start in enumerate(starts):

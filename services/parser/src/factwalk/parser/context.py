@@ -1,77 +1,62 @@
-"""spaCy's tok2vec with its own weights, computed by numpy. It gives the same vectors in about half the time."""
+"""spaCy's tok2vec and tagger, run by onnxruntime: first each word alone, then with its neighbours."""
 
-from functools import reduce
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.pipeline import Tok2Vec
-from thinc.api import Model
 
-from factwalk.parser.tokenizing import Word
+from factwalk.parser.model import load_graph
 from factwalk.parser.tokens import Floats
 
-_PAD = 4
+_WIDTH = 96
+_REACH = 4
+"""How many neighbours on each side bear on a token's vector."""
 
 
-class _Maxout:
-    """A maxout layer and the normalisation after it."""
+class Embedder:
+    """Gives words their first vectors."""
 
-    def __init__(self, maxout: Model[Floats, Floats], norm: Model[Floats, Floats]) -> None:
-        weights = np.asarray(maxout.get_param("W"))
-        self._weights = np.ascontiguousarray(weights.transpose(2, 1, 0).reshape(weights.shape[2], -1))
-        self._bias = np.asarray(maxout.get_param("b")).T.ravel()
-        self._gain, self._shift = np.asarray(norm.get_param("G")), np.asarray(norm.get_param("b"))
+    def __init__(self, nlp: Language) -> None:
+        tok2vec: Any = nlp.get_pipe("tok2vec")
+        hashes = [node for node in tok2vec.model.walk(order="dfs_pre") if node.name == "hashembed"]
+        self._tables = [(np.asarray(node.get_param("E")), node.attrs["seed"]) for node in hashes]
+        self._ops, self._vectors, self._graph = tok2vec.model.ops, nlp.vocab.vectors, load_graph("words")
 
-    def __call__(self, inputs: Floats) -> Floats:
-        pieces = inputs @ self._weights
-        pieces += self._bias
-        best: Floats = reduce(np.maximum, pieces.reshape(len(inputs), -1, len(self._gain)).swapaxes(0, 1))
-        best -= np.einsum("ij->i", best)[:, None] / len(self._gain)
-        best /= np.sqrt(np.einsum("ij,ij->i", best, best) / len(self._gain) + 1e-8)[:, None]
-        best *= self._gain
-        best += self._shift
-        return best
+    def __call__(self, table: NDArray[np.uint64]) -> Floats:
+        """A row of the table is a word's ORTH, SPACY, NORM, PREFIX, SUFFIX and SHAPE. No word is white space."""
+        orth, spaced, *spelling = np.ascontiguousarray(table.T)
+        hashed = [
+            self._ops.gather_add(weights, self._ops.hash(keys, seed) % len(weights))
+            for (weights, seed), keys in zip(self._tables, [*spelling, spaced, spaced * 0], strict=True)
+        ]
+        rows = np.array([self._vectors.key2row.get(key, -1) for key in orth.tolist()], np.intp)
+        static = self._vectors.data[rows]
+        static[rows < 0] = 0
+        vectors: Floats = self._graph.run(None, {"hashed": np.hstack(hashed), "static": static})[0]
+        return vectors
+
+
+class Seen(NamedTuple):
+    """Tokens in their context, one row each."""
+
+    vectors: Floats
+    tags: NDArray[np.int64]
+    """Indexes into the tagger's labels."""
+    features: Floats
+    """What the parser reads."""
 
 
 class Context:
-    """Gives each token the vector that the tagger and the parser read."""
+    """Reads each token with its neighbours in its block."""
 
-    def __init__(self, nlp: Language) -> None:
-        tok2vec = nlp.get_pipe("tok2vec")
-        assert isinstance(tok2vec, Tok2Vec)
-        nodes = list(tok2vec.model.walk(order="dfs_pre"))
-        hashes, (static,), maxouts, norms = (
-            [node for node in nodes if node.name == name]
-            for name in ("hashembed", "static_vectors", "maxout", "layernorm")
-        )
-        self._ops: Any = tok2vec.model.ops
-        self._vectors = nlp.vocab.vectors
-        self._tables = [(np.asarray(node.get_param("E")), node.attrs["seed"]) for node in hashes]
-        self._projection = np.ascontiguousarray(np.asarray(static.get_param("W")).T)
-        self._mix, *self._layers = map(_Maxout, maxouts, norms)
+    def __init__(self) -> None:
+        self._graph = load_graph("context")
 
-    def __call__(self, blocks: list[list[Word]]) -> list[Floats]:
-        """An array for each block, one row a token."""
-        table = np.array([word.keys for block in blocks for word in block], np.uint64)
-        lengths = [len(block) for block in blocks]
-        rows = np.arange(len(table)) + _PAD * np.repeat(np.arange(1, len(blocks) + 1), lengths)
-        # A word's first vector does not depend on its neighbours, so it is computed once.
-        _, firsts, repeats = np.unique(table[:, -1] + table[:, 0] * np.uint64(2) + table[:, 4], True, True)
-        words = self._embed(table[firsts])
-        padded = np.zeros((rows[-1] + _PAD + 3, words.shape[1]), np.float32)
-        state = padded[1:-1]
-        state[rows] = words[repeats]
-        for layer in self._layers:
-            state += layer(np.concatenate([padded[:-2], state, padded[2:]], axis=1))
-        firsts = rows[np.cumsum(lengths) - lengths]
-        return [state[first : first + length] for first, length in zip(firsts, lengths, strict=True)]
-
-    def _embed(self, table: np.ndarray) -> Floats:
-        parts = [
-            self._ops.gather_add(weights, self._ops.hash(np.ascontiguousarray(keys), seed) % len(weights))
-            for (weights, seed), keys in zip(self._tables, table.T, strict=False)
-        ]
-        rows = np.array([self._vectors.key2row.get(key, -1) for key in table[:, -1].tolist()])
-        static = self._vectors.data[rows] @ self._projection * (rows >= 0)[:, None]
-        return self._mix(np.concatenate([*parts, static], axis=1))
+    def __call__(self, vectors: Iterable[bytes], lengths: list[int]) -> Seen:
+        """From the first vectors of all the tokens, and the length of each block."""
+        rows = np.arange(sum(lengths)) + _REACH * np.repeat(np.arange(1, len(lengths) + 1), lengths)
+        spaced = np.zeros((rows[-1] + 1 + _REACH, _WIDTH), np.float32)
+        spaced[rows] = np.frombuffer(b"".join(vectors), np.float32).reshape(-1, _WIDTH)
+        return Seen(*(answer.take(rows, 0) for answer in self._graph.run(None, {"words": spaced})))

@@ -28,11 +28,11 @@ class Parser:
 
     def parse(self, documents: list[Document]) -> list[Parse]:
         """One parse for each document."""
-        return [self._parse(document) for document in documents]
+        cleaned = [english_blocks(clean(document.prose)) for document in documents]
+        trees = self._syntax.read_all([blocks for blocks, _ in cleaned])
+        return list(map(self._parse, documents, trees, [notices for _, notices in cleaned]))
 
-    def _parse(self, document: Document) -> Parse:
-        blocks, notices = english_blocks(clean(document.prose))
-        tokens = self._syntax.read(blocks)
+    def _parse(self, document: Document, tokens: Tokens, notices: list[str]) -> Parse:
         self._recogniser.recognise(tokens)
         return Parse(document=document.id, sentences=annotate(document, tokens), notices=notices)
 

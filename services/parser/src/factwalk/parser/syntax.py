@@ -1,98 +1,95 @@
-"""Runs spaCy over a document's blocks and copies the trees out as columns."""
+"""Tags and parses documents' blocks, and writes the trees out as columns."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
-from typing import Any, cast
+from dataclasses import dataclass
+from itertools import accumulate, chain, groupby, islice, pairwise
+from operator import itemgetter
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, SENT_START
-from spacy.lookups import Lookups
-from spacy.tokens import Doc
+from numpy.typing import NDArray
 
-from factwalk.core.spacy_model import model_path
-from factwalk.parser.boundaries import MUST, sentence_starts
+from factwalk.parser.boundaries import sentence_starts
 from factwalk.parser.casing import recase
 from factwalk.parser.cleaning import Block
 from factwalk.parser.context import Context
-from factwalk.parser.lexicon import classes
 from factwalk.parser.model import load_model
-from factwalk.parser.tokenizing import Tokenizer, Word
-from factwalk.parser.tokens import Floats, Tokens
+from factwalk.parser.morphology import Lemmatizer, parts_of_speech
+from factwalk.parser.tokenizing import Tokenizer
+from factwalk.parser.tokens import Tokens
+from factwalk.parser.trees import TreeParser, Trees
 
 _CHUNK = 20_000
-_POS, _LEMMAS = classes("parts_of_speech"), classes("lemmas")
-_INFLECTED = {"NNS": "noun", "JJR": "adj", "JJS": "adj"} | dict.fromkeys(("VBD", "VBG", "VBN", "VBZ"), "verb")
+
+
+@dataclass(eq=False)
+class _Chunk:
+    """Blocks that are read together, in columns with one entry a token."""
+
+    words: tuple[str, ...]
+    lower: tuple[str, ...]
+    spaces: NDArray[np.bool_]
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
+    tags: list[str]
+    trees: Trees
+    tensor: NDArray[np.float16]
+    blocks: list[slice]
+    """The tokens of each block."""
 
 
 class Syntax:
-    """spaCy's tagger and parser. Tables stand in for its attribute ruler and lemmatizer, at a tenth of the cost."""
+    """spaCy's tagger and parser."""
 
     def __init__(self) -> None:
-        self.nlp = load_model(exclude=["attribute_ruler", "lemmatizer", "ner"])
-        self._tokenizer, self._context = Tokenizer(self.nlp), Context(self.nlp)
-        self._parser = cast(Any, self.nlp.get_pipe("parser"))
-        self._deps = {self.nlp.vocab.strings[label]: label for label in self.nlp.pipe_labels["parser"]}
-        tagger: Any = self.nlp.get_pipe("tagger")
-        layer = tagger.model.get_ref("softmax")
-        self._tags, self._tag_weights, self._tag_bias = tagger.labels, layer.get_param("W").T, layer.get_param("b")
-        tables = Lookups().from_disk(model_path() / "lemmatizer" / "lookups")
-        self._rules, self._exceptions = tables.get_table("lemma_rules"), tables.get_table("lemma_exc")
-        self._bases = {kind: frozenset(tables.get_table("lemma_index")[kind]) for kind in _INFLECTED.values()}
-        self._lemma = lru_cache(maxsize=1 << 14)(self._find_lemma)
+        self.nlp = load_model(exclude=["attribute_ruler", "lemmatizer", "ner", "strings"])
+        self._tokenizer, self._context, self._parser = Tokenizer(self.nlp), Context(), TreeParser(self.nlp)
+        self._tags, self._lemmatizer = self.nlp.pipe_labels["tagger"], Lemmatizer()
 
     def read(self, blocks: list[Block]) -> Tokens:
-        """One document's tokens. Documents never share a batch, so none can change another's arithmetic."""
-        tokens, tensors = Tokens(), []
-        for chunk in _chunks(blocks):
-            worded = [self._tokenizer(recase(block.text)) for block in chunk]
-            vectors = self._context(worded)
-            docs = [doc for each in zip(worded, vectors, strict=True) for doc in self._stretches(*each)]
-            self._parser.set_annotations(docs, self._parser.predict(docs))
-            for block, words in zip(chunk, worded, strict=True):
-                _add_words(tokens, block, words)
-            self._copy_trees(docs, tensor := np.concatenate(vectors), tokens)
-            tensors.append(tensor.astype(np.float16))
-        if tensors:
-            tokens.tensor = np.concatenate(tensors)
-        return tokens
+        """One document's tokens."""
+        return next(self.read_all([blocks]))
 
-    def _stretches(self, words: list[Word], vectors: Floats) -> Iterator[Doc]:
-        """A block cut where a sentence must begin, as the parser is quicker on many short pieces at once.
+    def read_all(self, documents: list[list[Block]]) -> Iterator[Tokens]:
+        """Each document's tokens. Documents share the networks' batches, and none changes a digit of another's."""
+        chunks = map(self._read, _chunks(list(chain.from_iterable(documents))))
+        placed = ((chunk, block) for chunk in chunks for block in chunk.blocks)
+        for blocks in documents:
+            tokens, tensors = Tokens(), []
+            for chunk, group in groupby(islice(placed, len(blocks)), itemgetter(0)):
+                part = self._copy(chunk, [block for _, block in group], tokens)
+                tensors.append(chunk.tensor[part])
+            tokens.tensor = np.concatenate(tensors or [tokens.tensor])
+            yield tokens
 
-        It reads only vectors and sentence starts, so the words stay out of spaCy's vocabulary.
-        """
-        starts = np.array(sentence_starts([word.text for word in words], [word.spaced for word in words]))
-        for first, stop in pairwise([*np.flatnonzero(starts == MUST).tolist(), len(words)]):
-            doc: Any = Doc(self.nlp.vocab, words=["a"] * (stop - first))
-            doc.from_array([SENT_START], starts[first:stop].astype(np.uint64))
-            doc.tensor = vectors[first:stop]
-            yield doc
+    def _read(self, blocks: list[Block]) -> _Chunk:
+        worded = self._tokenizer([recase(block.text) for block in blocks])
+        words, lower, spaces, vectors = zip(*chain.from_iterable(worded), strict=True)
+        parts = [slice(*bounds) for bounds in pairwise([0, *accumulate(map(len, worded))])]
+        seen, spaced = self._context(vectors, list(map(len, worded))), np.array(spaces)
+        starts = [start for part in parts for start in sentence_starts(words[part], spaces[part])]
+        tags, trees = [self._tags[row] for row in seen.tags.tolist()], self._parser(seen.features, starts)
+        offsets = _offsets(blocks, words, spaced)
+        spaced[[part.stop - 1 for part in parts]] = True
+        return _Chunk(words, lower, spaced, *offsets, tags, trees, seen.vectors.astype(np.float16), parts)
 
-    def _copy_trees(self, docs: list[Doc], vectors: Floats, tokens: Tokens) -> None:
-        base, table = len(tokens.heads), np.concatenate([doc.to_array([DEP, HEAD, SENT_START]) for doc in docs])
-        tags = [self._tags[row] for row in (vectors @ self._tag_weights + self._tag_bias).argmax(axis=1).tolist()]
-        deps = [self._deps.get(label, "dep") for label in table[:, 0].tolist()]
-        lemmas = list(map(self._lemma, tokens.lower[base:], tags))
-        tokens.tags += tags
-        tokens.deps += deps
-        tokens.lemmas += lemmas
-        tokens.pos += map(_part_of_speech, tags, deps, lemmas)
-        tokens.heads += (table[:, 1].astype(np.int64) + np.arange(base, base + len(table))).tolist()
-        tokens.children += [[] for _ in tags]
-        firsts = (np.flatnonzero(table[1:, 2] == 1) + base + 1).tolist()
-        for first, stop in pairwise([base, *firsts, base + len(table)]):
+    def _copy(self, chunk: _Chunk, blocks: list[slice], tokens: Tokens) -> slice:
+        """Appends some of a chunk's blocks to their document's tokens, and returns where in the chunk they lie."""
+        part, base = slice(blocks[0].start, blocks[-1].stop), len(tokens.words)
+        tokens.blocks += [base + block.start - part.start for block in blocks]
+        tokens.words += chunk.words[part]
+        tokens.lower += chunk.lower[part]
+        tokens.spaces += chunk.spaces[part].tolist()
+        tokens.starts += chunk.starts[part].tolist()
+        tokens.ends += chunk.ends[part].tolist()
+        tokens.tags += chunk.tags[part]
+        tokens.deps += chunk.trees.deps[part]
+        tokens.lemmas += self._lemmatizer(tokens.lower[base:], tokens.tags[base:])
+        tokens.pos += parts_of_speech(tokens.tags[base:], tokens.deps[base:], tokens.lemmas[base:])
+        tokens.heads += (chunk.trees.steps[part] + np.arange(base, len(tokens.words))).tolist()
+        firsts = (np.flatnonzero(chunk.trees.opens[part][1:]) + base + 1).tolist()
+        for first, stop in pairwise([base, *firsts, len(tokens.words)]):
             _add_sentence(tokens, range(first, stop))
-
-    def _find_lemma(self, word: str, tag: str) -> str:
-        if word in _LEMMAS and tag[:2] in ("VB", "MD", "RB"):
-            return str(_LEMMAS[word])
-        if not (kind := _INFLECTED.get(tag)):
-            return word
-        if word in self._exceptions[kind]:
-            return str(self._exceptions[kind][word][0])
-        forms = [word.removesuffix(old) + new for old, new in self._rules[kind] if word.endswith(old) and word != old]
-        return next((form for form in forms if form in self._bases[kind]), forms[0] if forms else word)
+        return part
 
 
 def _chunks(blocks: list[Block]) -> Iterator[list[Block]]:
@@ -104,37 +101,24 @@ def _chunks(blocks: list[Block]) -> Iterator[list[Block]]:
             first, size = stop, 0
 
 
-@lru_cache(maxsize=1 << 14)
-def _part_of_speech(tag: str, dep: str, lemma: str) -> str:
-    pos: str = _POS.get(tag, "PUNCT")
-    if pos == "VERB" and (lemma == "be" or dep in ("aux", "auxpass")):
-        return "AUX"
-    if pos == "DET" and dep not in ("det", "predet"):
-        return "PRON"
-    return "SCONJ" if dep == "mark" and tag == "IN" else "PART" if lemma == "not" else pos
-
-
-def _add_words(tokens: Tokens, block: Block, words: list[Word]) -> None:
-    texts, spaces, _ = zip(*words, strict=True)
-    lengths = np.fromiter(map(len, texts), np.intp)
-    starts = np.cumsum(lengths + spaces) - lengths - spaces
-    tokens.blocks.append(len(tokens.words))
-    tokens.words += texts
-    tokens.lower += map(str.lower, texts)
-    tokens.spaces += [*spaces[:-1], True]
-    tokens.starts += block.offsets[starts].tolist()
-    tokens.ends += (block.offsets[starts + lengths - 1] + 1).tolist()
+def _offsets(
+    blocks: list[Block], words: tuple[str, ...], spaced: NDArray[np.bool_]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where each token starts and ends in the text as it was sent."""
+    offsets, lengths = np.concatenate([block.offsets for block in blocks]), np.fromiter(map(len, words), np.intp)
+    ends = np.cumsum(lengths + spaced) - spaced
+    return offsets[ends - lengths], offsets[ends - 1] + 1
 
 
 def _add_sentence(tokens: Tokens, sentence: range) -> None:
     """Records a sentence as one tree: any second root hangs from the first."""
-    heads = tokens.heads
-    root, *others = [index for index in sentence if heads[index] == index or heads[index] not in sentence]
-    heads[root], tokens.deps[root] = root, "ROOT"
-    for index in others:
-        heads[index], tokens.deps[index] = root, "dep"
+    heads, children, root = tokens.heads, tokens.children, None
+    children += [[] for _ in sentence]
     for index in sentence:
+        if heads[index] == index or heads[index] not in sentence:
+            root, tokens.deps[index] = (index, "ROOT") if root is None else (root, "dep")
+            heads[index] = root
         if index != root:
-            tokens.children[heads[index]].append(index)
+            children[heads[index]].append(index)
     tokens.sentence_of += [len(tokens.sentences)] * len(sentence)
     tokens.sentences.append(sentence)

@@ -1,47 +1,76 @@
-"""spaCy's tokens, remembered for each run of characters between spaces."""
+"""spaCy's tokens and their first vectors, remembered for each run of characters between spaces."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Callable
+from itertools import chain, filterfalse
+from typing import Any, NamedTuple
 
-from spacy.attrs import NORM, ORTH, PREFIX, SHAPE, SUFFIX
+import numpy as np
+from spacy.attrs import NORM, ORTH, PREFIX, SHAPE, SPACY, SUFFIX
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer as SpacyTokenizer
 
-_REMEMBERED = 25_000
+from factwalk.parser.context import Embedder
+
+_REMEMBERED = 50_000
+_PLAIN = re.compile(r"[A-Za-z]+").fullmatch
+_LONGEST_SUFFIX = 8
+"""Longer than any of spaCy's suffixes, but for a row of full stops."""
 
 
 class Word(NamedTuple):
-    """A token, with the hashes that spaCy's network reads."""
+    """A token."""
 
     text: str
+    lower: str
     spaced: bool
-    keys: tuple[int, ...]
-    """Its norm, prefix, suffix and shape, whether a space follows, whether it is one, and its text."""
+    vector: bytes
+    """What spaCy's network makes of it before it looks at its neighbours."""
 
 
 class Tokenizer:
     """spaCy's own cache is off in a memory zone, and outside one its vocabulary grows for ever. This one is bounded."""
 
     def __init__(self, nlp: Language) -> None:
-        self._nlp = nlp
-        self._runs: dict[str, list[Word]] = {}
+        self._vocab, self._split, self._embed = nlp.vocab, _quickened(nlp.tokenizer), Embedder(nlp)
+        self._vocab.lex_attr_getters = {key: self._vocab.lex_attr_getters[key] for key in (NORM, PREFIX, SUFFIX, SHAPE)}
+        self._runs: dict[str, tuple[Word, ...]] = {}
+        self._words: dict[tuple[int, ...], Word] = {}
 
-    def __call__(self, text: str) -> list[Word]:
-        """The tokens of a text that has single spaces and none at its ends."""
-        runs = text.split(" ")
-        if len(self._runs) > _REMEMBERED:
-            self._runs.clear()
-        if new := [run for run in dict.fromkeys(runs) if run not in self._runs]:
+    def __call__(self, texts: list[str]) -> list[list[Word]]:
+        """The tokens of each text. A text has single spaces, none at its ends, and no other white space."""
+        runs = [text.replace(" ", " \n").split("\n") for text in texts]
+        if len(self._runs) + len(self._words) > 2 * _REMEMBERED:
+            self._runs, self._words = {}, {}
+        if new := list(dict.fromkeys(filterfalse(self._runs.__contains__, chain.from_iterable(runs)))):
             self._learn(new)
-        words = [word for run in runs for word in self._runs[run]]
-        words[-1] = words[-1]._replace(spaced=False, keys=(*words[-1].keys[:4], 0, *words[-1].keys[5:]))
-        return words
+        return [list(chain.from_iterable(map(self._runs.__getitem__, each))) for each in runs]
 
     def _learn(self, runs: list[str]) -> None:
-        with self._nlp.memory_zone():
-            doc = self._nlp.make_doc(" ".join(runs) + " ")
-            table = doc.to_array([NORM, PREFIX, SUFFIX, SHAPE, ORTH]).tolist()
-            words = [(token.text, bool(token.whitespace_)) for token in doc]
+        """A line end parts the runs, so that none of spaCy's special cases can reach across two."""
+        with self._vocab.memory_zone():
+            table = self._split("\n".join(runs) + "\n").to_array([ORTH, SPACY, NORM, PREFIX, SUFFIX, SHAPE])
+            keys = list(zip(*table[:, :3].T.tolist(), strict=True))
+            if new := {key: row for row, key in enumerate(keys) if key not in self._words}:
+                self._add_words(new, table)
         rest, found = iter(runs), []
-        for (text, spaced), (*keys, orth) in zip(words, table, strict=True):
-            found.append(Word(text, spaced, (*keys, spaced, 0, orth)))
-            if spaced:
-                self._runs[next(rest)], found = found, []
+        for word in map(self._words.__getitem__, keys):
+            if word.text == "\n":
+                self._runs[next(rest)], found = tuple(found), []
+            else:
+                found.append(word)
+
+    def _add_words(self, rows: dict[tuple[int, ...], int], table: np.ndarray) -> None:
+        for key, vector in zip(rows, self._embed(table[list(rows.values())]), strict=True):
+            text = self._vocab.strings[key[0]]
+            self._words[key] = Word(text, text.lower(), bool(key[1]), vector.tobytes())
+
+
+def _quickened(tokenizer: Any) -> Callable[[str], Any]:
+    """The tokenizer, sparing its long patterns wherever they cannot match. It is changed in place."""
+    assert isinstance(tokenizer, SpacyTokenizer)
+    prefix, suffix, infixes = tokenizer.prefix_search, tokenizer.suffix_search, tokenizer.infix_finditer
+    tokenizer.prefix_search = lambda run: None if _PLAIN(run) else prefix(run)
+    tokenizer.suffix_search = lambda run: None if _PLAIN(run) else suffix(run, len(run.rstrip(".")) - _LONGEST_SUFFIX)
+    tokenizer.infix_finditer = lambda run: () if _PLAIN(run) else infixes(run)
+    return tokenizer
