@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from importlib.resources import files
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,13 +16,17 @@ _MORPHOLOGY, _UNISEX = section("words")["morphology"], words("unisex_names")
 
 @cache
 def rules() -> Any:
-    """coreferee's English rule analyser. Its word lists become sets, as it searches them for every pair."""
-    from coreferee.rules import RulesAnalyzerFactory
+    """coreferee's English rule analyser, with its word lists as sets. Its own loader takes time quadratic in them."""
+    from coreferee.lang.en.language_specific_rules import LanguageSpecificRulesAnalyzer
 
-    analyzer = RulesAnalyzerFactory.get_rules_analyzer(SimpleNamespace(meta={"lang": "en"}))
-    for name, value in vars(analyzer).items():
-        if name.endswith(("_words", "_names", "_verbs")):
-            setattr(analyzer, name, frozenset(value))
+    analyzer = LanguageSpecificRulesAnalyzer()
+    for language in ("en", "common"):
+        for file in files("coreferee").joinpath(f"lang/{language}/data").iterdir():
+            if file.name.endswith(".dat"):
+                entries = frozenset(map(str.strip, file.read_text("utf-8").splitlines())) - {""}
+                setattr(analyzer, file.name.removesuffix(".dat"), entries)
+    analyzer.exclusively_male_names = analyzer.male_names - analyzer.female_names
+    analyzer.exclusively_female_names = analyzer.female_names - analyzer.male_names
     return analyzer
 
 
