@@ -25,8 +25,11 @@ def cost(topology: Topology, texts: list[str]) -> float:
 
 
 def shares(topology: Topology) -> dict[str, str]:
-    """Each server's CPU seconds so far, and the most that it has held."""
-    return {name: f"{each.cpu_seconds():.1f} s, {each.peak_memory():.0f} MB" for name, each in topology.servers.items()}
+    """Each server's CPU seconds so far, and the most that each of its processes has held."""
+    return {
+        name: f"{each.cpu_seconds():.1f} s, {' + '.join(f'{peak:.0f}' for peak in each.peaks())} MB"
+        for name, each in topology.servers.items()
+    }
 
 
 def main() -> None:
@@ -46,7 +49,7 @@ def main() -> None:
         print(f"after the short ones: {shares(topology)}", flush=True)
         long = cost(topology, [book])
         print(f"after the long one: {shares(topology)}")
-        peak = max(server.peak_memory() for server in topology.servers.values())
+        peak = max(sum(server.peaks()) for server in topology.servers.values())
     print(f"CPU microseconds a character: {short:.1f} at {SHORT:,}, {long:.1f} at {size:,} ({long / short:.2f} times)")
     sys.exit(long > 1.5 * short or peak >= 3000)
 

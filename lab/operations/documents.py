@@ -9,7 +9,7 @@ _SYLLABLES = [
     for start in ["b", "d", "f", "g", "h", "k", "l", "m", "n", "p", "r", "s", "t", "v", "br", "st"]
     for vowel in "aeiou"
 ]
-_CITIES = [
+CITIES = [
     "Oslo",
     "Porto",
     "Halifax",
@@ -45,10 +45,14 @@ def json_lines(records: Iterable[Record]) -> bytes:
     return "".join(json.dumps(record) + "\n" for record in records).encode()
 
 
+def made_up(random: Random, words: int) -> str:
+    """A name of so many words."""
+    return " ".join("".join(random.choices(_SYLLABLES, k=4)).title() for _ in range(words))
+
+
 def _sentence(random: Random, names: int | None) -> str:
     def name(words: int) -> str:
-        source = Random(f"{words} {random.randrange(names)}") if names else random
-        return " ".join("".join(source.choices(_SYLLABLES, k=4)).title() for _ in range(words))
+        return made_up(Random(f"{words} {random.randrange(names)}") if names else random, words)
 
-    slots = {"person": name(2), "other": name(2), "firm": name(1), "city": random.choice(_CITIES)}
+    slots = {"person": name(2), "other": name(2), "firm": name(1), "city": random.choice(CITIES)}
     return random.choice(_SENTENCES).format(**slots, year=random.randrange(1900, 2020))

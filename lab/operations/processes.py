@@ -84,14 +84,21 @@ class Server:
         """Its family's resident megabytes."""
         return float(sum(member.memory_info().rss for member in self.family()) / 1e6)
 
-    def peak_memory(self) -> float:
-        """The most that each of its family has held, added up. Only Linux tells."""
-        statuses = "".join(Path(f"/proc/{member.pid}/status").read_text() for member in self.family())
-        return sum(map(int, re.findall(r"VmHWM:\s*(\d+)", statuses))) * 1024 / 1e6
+    def peaks(self) -> list[float]:
+        """The most megabytes that each of its family has held. Only Linux tells."""
+        statuses = ""
+        for member in self.family():
+            with suppress(FileNotFoundError, ProcessLookupError):
+                statuses += Path(f"/proc/{member.pid}/status").read_text()
+        return [int(peak) * 1024 / 1e6 for peak in re.findall(r"VmHWM:\s*(\d+)", statuses)]
 
     def cpu_seconds(self) -> float:
-        """What its family has used."""
-        return float(sum(sum(member.cpu_times()[:2]) for member in self.family()))
+        """What its family has used, with those that have ended."""
+        seconds = 0.0
+        for member in self.family():
+            with suppress(psutil.NoSuchProcess):  # PostgreSQL's come and go.
+                seconds += sum(member.cpu_times()[:4])
+        return seconds
 
     def stop(self) -> int:
         """SIGTERM. Gives the exit status."""

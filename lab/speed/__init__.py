@@ -1,1 +1,1 @@
-"""How fast the pipeline is."""
+"""The benchmark: how fast factwalk is beside its peers, through each of its interfaces."""
