@@ -56,8 +56,12 @@ def _next_roles(syntax: Syntax, nouns: list[int]) -> list[int]:
 
 def joint_subjects(syntax: Syntax, verb: int) -> list[int]:
     """The later names of "X and Y merged", whose pair is stated by a verb that is not on its path."""
-    subject = syntax.subject(verb) if syntax.pos[verb] in VERBAL else None
-    others = [] if subject is None else syntax.subtree(subject, "conj")[1:]
+    if syntax.pos[verb] not in VERBAL:
+        return []
+    subjects = [subject] if (subject := syntax.subject(verb)) is not None else []
+    if syntax.tags[verb] == "VB" and syntax.pos[noun := syntax.heads[verb]] == "NOUN":
+        subjects += syntax.dependents(noun, "poss", "nmod")  # "X and Y's plan to merge"
+    others = [other for first in subjects for other in syntax.subtree(first, "conj")[1:]]
     return [other for other in others if syntax.pos[other] != "NOUN"]
 
 
