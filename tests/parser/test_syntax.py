@@ -44,8 +44,8 @@ def test_vectors_tags_and_trees_are_spacys_own(syntax, stock, text):
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map(lambda pieces: "".join(pieces).split()).filter(bool))
 def test_tokens_are_spacys_own(syntax, stock, runs):
     (ours,) = syntax._tokenizer([" ".join(runs)])
-    assert [word.text for word in ours] == [token.text for run in runs for token in stock.make_doc(run)]
-    assert "".join(word.text + " " * word.spaced for word in ours) == " ".join(runs)
+    assert [text for text, *_ in ours] == [token.text for run in runs for token in stock.make_doc(run)]
+    assert "".join(text + " " * spaced for text, _, spaced, _ in ours) == " ".join(runs)
 
 
 def test_no_digit_depends_on_the_batch_or_on_what_is_remembered(syntax, monkeypatch):

@@ -1,6 +1,6 @@
 """What the extractor hands on: a sentence's pairs of mentions, in arrays with one row a pair."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from factwalk.core.arrays import Codes, Flags, Floats, Ints
 from factwalk.core.kinds import Modality
@@ -40,10 +40,10 @@ class Candidates(BaseModel):
     """(pairs, tokens) OFF_PATH, FIRST_SIDE, SECOND_SIDE or TOP."""
     phrase: Flags
     """(pairs, tokens) the tokens of the pair's phrase."""
-    votes: list[Vote] = []
-    taught: list[Vote] = []
+    votes: list[Vote] = Field(default_factory=list)
+    taught: list[Vote] = Field(default_factory=list)
     """The votes of a schema's own patterns, under the schema's names."""
-    patterns: list[tuple[int, int, str]] = []
+    patterns: list[tuple[int, int, str]] = Field(default_factory=list)
     """If the task asks for vectors: subjects and objects, with the shortest pattern between them."""
-    frames: dict[int, Frame] = {}
+    frames: dict[int, Frame] = Field(default_factory=dict)
     """By row, for the pairs that are not plainly asserted or that have qualifiers."""

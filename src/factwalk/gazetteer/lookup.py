@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
@@ -40,8 +41,9 @@ def key(name: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def places(name: str) -> tuple[Place, ...]:
     """Every place of that name or alias, the likeliest first."""
-    rows, prefix = _rows(), key(name)
-    found = (row.split("\t") for row in rows[bisect_left(rows, prefix + "\t") : bisect_left(rows, prefix + "\n")])
+    rows, prefix = _rows(), key(name) + "\t"
+    onward = map(rows.__getitem__, range(bisect_left(rows, prefix), len(rows)))
+    found = (row.split("\t") for row in takewhile(lambda row: row.startswith(prefix), onward))
     return tuple(
         Place(title, cast(Kind, kind), int(number) if number else None, int(people), state or None, country or None)
         for _, _, title, kind, number, people, state, country in found

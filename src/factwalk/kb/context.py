@@ -16,6 +16,7 @@ MOST_NAMES = 8
 MOST_ROLES = 4
 MOST_COMPANY = 16
 NAMED = "+"
+_DESCRIBING = frozenset({"appos", "compound", "nmod", "attr", "conj"})
 
 
 def names_of(entity: Entity, text: str) -> list[str]:
@@ -56,22 +57,24 @@ def roles(parse: Parse) -> dict[str, list[str]]:
     """By entity, the nouns that say what a person or an organization is: "composer", "maker"."""
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for sentence in parse.sentences:
+        linked = [token for token, dep in enumerate(sentence.deps) if dep in _DESCRIBING]
         for mention in sentence.mentions:
             if mention.entity and mention.type in ("PERSON", "ORGANIZATION") and mention.kind != "term":
-                for token in _describing_tokens(sentence, mention):
+                for token in _describing_tokens(sentence, mention, linked):
                     noun = sentence.lemmas[token]
                     if is_occupation(noun) if mention.type == "PERSON" else sentence.pos[token] == "NOUN":
                         found[mention.entity][noun] = None
     return {entity: list(nouns)[:MOST_ROLES] for entity, nouns in found.items()}
 
 
-def _describing_tokens(sentence: Sentence, mention: Mention) -> Iterator[int]:
+def _describing_tokens(sentence: Sentence, mention: Mention, linked: list[int]) -> Iterator[int]:
     """The nouns in apposition to a mention, before it as a title, or after it with "is", and those joined to them."""
     heads, deps, head = sentence.heads, sentence.deps, mention.head
     above = heads[head]
     copula = above if deps[head] == "nsubj" and sentence.lemmas[above] in ("be", "become") else None
     nouns = {above} if deps[head] == "appos" else set()
-    for token, (parent, dep) in enumerate(zip(heads, deps, strict=True)):
+    for token in linked:
+        parent, dep = heads[token], deps[token]
         if parent == head:
             if dep == "appos" or (dep in ("compound", "nmod") and token < mention.first):
                 nouns.add(token)

@@ -146,7 +146,7 @@ class _Reasoner:
 
     def _conclusions(self) -> Iterator[Conclusion]:
         for rule in rules_for(self.vocabulary.name) if self.fresh else ():
-            if all(meaning in self.steps for meaning in rule.steps):
+            if rule.steps[0] in self.steps and rule.steps[-1] in self.steps:
                 for steps in self._chains(rule.steps):
                     is_new = steps[0].id in self.fresh or steps[-1].id in self.fresh
                     if is_new and (conclusion := rule.conclude(steps, self.levels)):

@@ -22,8 +22,10 @@ _CANDIDATES = "SELECT id, route, entry FROM keys JOIN entries USING (id) WHERE k
 
 @cache
 def _connection(process: int) -> sqlite3.Connection:
-    """A connection must not cross a fork."""
-    return sqlite3.connect(f"{INDEX.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    """A connection must not cross a fork. The file is mapped, so that a look-up makes no system call."""
+    connection = sqlite3.connect(f"{INDEX.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    connection.execute(f"PRAGMA mmap_size = {INDEX.stat().st_size}")
+    return connection
 
 
 def _query(sql: str, key: str) -> list[Any]:

@@ -144,21 +144,11 @@ class Reading:
 
     def choices(self, entity: Entity, find: Finder) -> list[tuple[Entry, Features]]:
         """An entity's candidates that nothing rules out, each with its features."""
-        names, entries = self.names(entity), {}
-        routes: dict[str, list[Route | None]] = defaultdict(list)  # None: only by another of its names.
-        loose = variants(entity.name)
-        for index, keys in enumerate(self.keys(entity)):
-            reached = {entry.links[-1]: (entry, route) for key in reversed(keys) for entry, route in find(key)}
-            for link, (entry, route) in reached.items():
-                if link in routes or index == 0 or (is_acronym(names[0]) and not is_acronym(names[index])):
-                    routes[link].append(route)
-                elif " " in names[index] and route != "text" and (entity.type == "PERSON" or names[index] in loose):
-                    routes[link].append(None)
-                else:
-                    continue
-                entries[link] = entry
-        words = words_around(entity, self.text) - content_words(entity.name) if entries else frozenset()
-        possible = (link for link, entry in entries.items() if not self._rules_out(entity, entry))
+        entries, routes = _reached(entity, self.names(entity), find)
+        possible = [link for link, entry in entries.items() if not self._rules_out(entity, entry)]
+        if not possible:
+            return []
+        words = words_around(entity, self.text) - content_words(entity.name)
         found = [(entries[link], self._features(entity, entries[link], routes[link], words)) for link in possible]
         fame = max((entry.popularity for entry, _ in found if entry.type == entity.type), default=None)
         return [(entry, features._replace(best_known=entry.popularity == fame)) for entry, features in found]
@@ -230,6 +220,23 @@ class Reading:
         """The best candidate, or None: NIL. `own` says that the candidates are the user's."""
         entry, chance = self.likeliest(entity, find, OWN_NIL if own else 1)
         return entry if chance >= THRESHOLD else None
+
+
+def _reached(entity: Entity, names: list[str], find: Finder) -> tuple[dict[str, Entry], dict[str, list[Route | None]]]:
+    """By link, the entries that an entity's names lead to, and their routes. None is by a lesser name alone."""
+    entries: dict[str, Entry] = {}
+    routes: dict[str, list[Route | None]] = {}
+    for index, name in enumerate(names):
+        found = {each[0].links[-1]: each for key in reversed(keys_of(name, entity.type)) for each in find(key)}
+        for link, (entry, route) in found.items():
+            if link in routes or index == 0 or (is_acronym(names[0]) and not is_acronym(name)):
+                routes.setdefault(link, []).append(route)
+            elif " " in name and route != "text" and (entity.type == "PERSON" or name in variants(entity.name)):
+                routes[link] = [None]
+            else:
+                continue
+            entries[link] = entry
+    return entries, routes
 
 
 def region_of(place: Entity) -> tuple[str, ...]:

@@ -42,7 +42,8 @@ def split_name(name: str, person: bool) -> tuple[str, str]:
 def variants(name: str) -> list[str]:
     """Looser forms of a name: the [British] Labour Party, Macquarie University[, Sydney], the U.S. Navy spelled out."""
     first, _, rest = name.partition(" ")
-    forms = name.partition(",")[0], rest if demonym(first) else "", _US.sub("United States ", name), _JR.sub("", name)
+    stateless = rest if " " in rest and demonym(first) else ""
+    forms = name.partition(",")[0], stateless, _US.sub("United States ", name), _JR.sub("", name)
     return [form for form in forms if " " in form and form != name]
 
 

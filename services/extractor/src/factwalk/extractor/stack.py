@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
+from operator import attrgetter
 from typing import NamedTuple, TypeVar, get_args
 
 import numpy as np
@@ -35,7 +36,9 @@ class Stack:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.sentences = sentences
         self.width = _padded(sentences[0])
-        self.heads = np.array([[*s.heads, *range(len(s.heads), self.width)] for s in sentences])
+        self._unpadded = np.arange(self.width) < np.array([len(s.heads) for s in sentences])[:, None]
+        self.heads = np.tile(np.arange(self.width), (len(sentences), 1))
+        self.heads[self._unpadded] = np.fromiter(chain.from_iterable(s.heads for s in sentences), np.intp)
         self.tree = walk.grow_tree(self.heads)
         counts = np.array([len(sentence.mentions) for sentence in sentences])
         self.real = np.arange(counts.max()) < counts[:, None]
@@ -57,11 +60,11 @@ class Stack:
     def _coded(self, column: str) -> tuple[list[str], Indexes]:
         """A column's distinct entries, and each token's as an index into them. Padding is the empty string."""
         if column not in self._columns:
-            rows = ((getattr(s, column), [""] * (self.width - len(s.heads))) for s in self.sentences)
-            flat = list(chain.from_iterable(chain.from_iterable(rows)))
-            codes = {value: code for code, value in enumerate(dict.fromkeys(flat))}
-            coded = np.fromiter(map(codes.__getitem__, flat), np.intp, len(flat))
-            self._columns[column] = list(codes), coded.reshape(self.heads.shape)
+            codes: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+            entries = chain.from_iterable(map(attrgetter(column), self.sentences))
+            coded = np.zeros(self.heads.shape, np.intp)
+            coded[self._unpadded] = np.fromiter(map(codes.__getitem__, entries), np.intp)
+            self._columns[column] = list(codes), coded
         return self._columns[column]
 
     def at_head(self, flags: Mask) -> Mask:

@@ -9,7 +9,9 @@ from factwalk.parser.tokens import Span, Tokens
 
 MONTHS, WEEKDAYS = classes("months"), classes("weekdays")
 _SHIFTS, _NUMBER_WORDS = classes("shifts"), classes("number_words")
-_DATE = re.compile("|".join(f"(?P<{name}>{source})" for name, source in section("patterns")["dates"].items()))
+_FORMS = "|".join(f"(?P<{name}>{source})" for name, source in section("patterns")["dates"].items())
+_DATE = re.compile(rf"(?!\.)(?:{_FORMS})")
+_BARE_NUMBER = re.compile("n(?![ku$])")
 _UNMARKED_PLURALS = words("unmarked_plurals")
 _RANGE_WORDS = frozenset({"-", "–", "—", "to", "and", "until"})
 
@@ -57,7 +59,7 @@ class DateReader:
             if value or form not in ("ago", "relative", "month"):
                 yield tokens.span(first, stop, "literal", "DATE", value)
             yield from self._other_end(parts, found, base)
-        for found in re.finditer("n(?![ku$])", letters):
+        for found in _BARE_NUMBER.finditer(letters):
             at = base + found.start()
             early = len(tokens.words[at]) == 3 and tokens.words[at].isdigit() and tokens.deps[at] == "pobj"
             if early and tokens.word(at - 1) == "in" and letters[found.end() : found.end() + 1] != "E":

@@ -26,7 +26,7 @@ _SHAPES = [
         (r"0\d{3,}|\d+/\d+\w*|\d+(\.\d+){2,}|\d+:\d\d", "c"),
     ]
 ]
-_CODE = re.compile(r"[Ydnc](?:-[Ydnc]){2,}|c(?:-[Ydnc])?|n-c")
+_ADDRESS_OR_CODE = re.compile(r"@|[Ydnc](?:-[Ydnc]){2,}|c(?:-[Ydnc])?|n-c")
 
 
 def find_literals(tokens: Tokens, written: datetime.date | None) -> list[Span]:
@@ -56,6 +56,8 @@ def _letter(word: str) -> str:
     for table, letter in ((WEEKDAYS, "W"), (_NUMBER_WORDS, "w"), (_SCALES, "k")):
         if lower in table:
             return letter
+    if word.isalpha():
+        return "."
     if "." in word and _WEB_ADDRESS.fullmatch(word):
         return "@"
     shaped = (letter for shape, letter in _SHAPES if shape.fullmatch(lower))
@@ -63,7 +65,7 @@ def _letter(word: str) -> str:
 
 
 def _texts(tokens: Tokens, base: int, letters: str) -> Iterator[Span]:
-    for found in re.finditer(f"@|{_CODE.pattern}", letters):
+    for found in _ADDRESS_OR_CODE.finditer(letters):
         span = tokens.span(base + found.start(), base + found.end(), "literal", "TEXT")
         if " " not in span.text and not re.fullmatch("Y-d-d|d-d-Y", found[0]):
             yield span

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import chain, filterfalse
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from spacy.attrs import NORM, ORTH, PREFIX, SHAPE, SPACY, SUFFIX
@@ -17,15 +17,11 @@ _PLAIN = re.compile(r"[A-Za-z]+").fullmatch
 _LONGEST_SUFFIX = 8
 """Longer than any of spaCy's suffixes, but for a row of full stops."""
 
+Word = tuple[str, str, bool, bytes]
+"""A token's text, that in lower case, whether a space follows, and its first vector.
 
-class Word(NamedTuple):
-    """A token."""
-
-    text: str
-    lower: str
-    spaced: bool
-    vector: bytes
-    """What spaCy's network makes of it before it looks at its neighbours."""
+A plain tuple, as the garbage collector stops looking at those.
+"""
 
 
 class Tokenizer:
@@ -55,7 +51,7 @@ class Tokenizer:
                 self._add_words(new, table)
         rest, found = iter(runs), []
         for word in map(self._words.__getitem__, keys):
-            if word.text == "\n":
+            if word[0] == "\n":
                 self._runs[next(rest)], found = tuple(found), []
             else:
                 found.append(word)
@@ -63,7 +59,7 @@ class Tokenizer:
     def _add_words(self, rows: dict[tuple[int, ...], int], table: np.ndarray) -> None:
         for key, vector in zip(rows, self._embed(table[list(rows.values())]), strict=True):
             text = self._vocab.strings[key[0]]
-            self._words[key] = Word(text, text.lower(), bool(key[1]), vector.tobytes())
+            self._words[key] = text, text.lower(), bool(key[1]), vector.tobytes()
 
 
 def _quickened(tokenizer: Any) -> Callable[[str], Any]:

@@ -6,7 +6,6 @@ from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from factwalk.core.candidates import Candidates, Vote
 from factwalk.core.kinds import ENTITY_TYPES
@@ -70,8 +69,7 @@ class Alignment:
         for phrase in phrases:
             starts.append(len(rows))
             rows += [self._rows[phrase[0], phrase[1]], *[self._rows[word] for word in phrase if word in self._rows]]
-        bags = csr_array((np.ones(len(rows), np.int32), rows, [*starts, len(rows)]), (len(starts), len(self._scores)))
-        scores = bags @ self._scores
+        scores = np.add.reduceat(self._scores.take(rows, 0), starts, dtype=np.int32) if rows else self._scores[:0]
         best = scores.argmax(1) * (scores.max(1) - scores[:, 0] > self._threshold)
         return [self._relations[index] for index in best.tolist()]
 
