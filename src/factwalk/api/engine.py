@@ -20,6 +20,7 @@ from factwalk.core.schema_files import BUILT_IN, resolve
 from factwalk.core.stages import Extractor, Grounder, Parser, Task
 from factwalk.kb.views import Extraction
 from factwalk.serving.metrics import timed
+from factwalk.serving.resources import collecting_seldom
 
 if TYPE_CHECKING:
     from factwalk.api.teaching import Teacher
@@ -155,7 +156,7 @@ class Factwalk(Reader):
         return [extraction or next(fresh) for extraction in stored]
 
     def _kept(self, extractions: list[Extraction], store: bool) -> list[Result]:
-        with timed("store"):
+        with timed("store"), collecting_seldom():
             self.kb.link(extractions)
             if store:
                 self.kb.put(extractions)

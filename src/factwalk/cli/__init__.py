@@ -9,7 +9,7 @@ import typer
 from factwalk.cli import evaluate, extract, index, serve, store, teach, verdicts
 from factwalk.cli.terminal import say
 from factwalk.core.errors import FactwalkError
-from factwalk.serving.resources import ONE_THREAD, collecting_seldom
+from factwalk.serving.resources import ONE_THREAD
 
 app = typer.Typer(
     help="English documents in; facts out, named in a knowledge base's schema, with evidence and a confidence.",
@@ -38,8 +38,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     os.environ.update(ONE_THREAD)
     try:
-        with collecting_seldom():
-            app(prog_name="factwalk")
+        app(prog_name="factwalk")
     except FactwalkError as error:
         say(str(error))
         sys.exit(1)

@@ -11,12 +11,14 @@ from typer import Argument, BadParameter, Exit, Option
 from factwalk.cli.parameters import ExtractorUrl, GrounderUrl, ParserUrl, Workers
 from factwalk.cli.terminal import progress, say
 from factwalk.core.kinds import FileFormat, Method
+from factwalk.serving.resources import collecting_seldom
 
 if TYPE_CHECKING:
     from factwalk.api import Failure, Result
     from factwalk.api.inputs import Source
 
 
+@collecting_seldom()
 def extract(
     paths: Annotated[
         list[str] | None,

@@ -1,7 +1,9 @@
 """Reads and writes rows by the batch. Whatever differs between SQLite and PostgreSQL in a query is here."""
 
-from collections.abc import Collection, Sequence
-from functools import cache
+from collections import namedtuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cache, partial
 from typing import Any
 
 from pydantic_core import to_json
@@ -15,6 +17,7 @@ from sqlalchemy import (
     Text,
     bindparam,
     cast,
+    exc,
     func,
     literal_column,
     select,
@@ -26,7 +29,8 @@ from factwalk.core.ids import content_id
 
 LONGEST_KEY = 200
 Columns = tuple[Column[Any], ...]
-_COMPILED: dict[tuple[Any, ...], str] = {}
+_COMPILED: dict[tuple[Any, ...], tuple[str, Callable[[Any], Any]]] = {}
+"""Each statement's SQL, and what gives its rows their columns' names."""
 
 
 def keyed(text: str) -> str:
@@ -42,8 +46,8 @@ def dump(value: Any) -> str:
 class Transaction:
     """One connection in one transaction.
 
-    Storing a document touches a hundred rows, so the batch calls compile their statements once and hand the driver
-    plain tuples. A list of keys is one JSON parameter, which keeps the statement the same for any number of them.
+    Storing a document touches a hundred rows, so the batch calls compile their statements once and go straight to
+    the driver. A list of keys is one JSON parameter, which keeps the statement the same for any number of them.
     """
 
     def __init__(self, connection: Connection) -> None:
@@ -52,41 +56,60 @@ class Transaction:
 
     def rows(self, key: Column[Any], keys: Collection[str], *columns: Column[Any]) -> Sequence[Any]:
         """The rows that have one of the keys: these columns, or all."""
-        return self._run(_select, (key, columns), dump(list(keys))).all() if keys else ()
+        return self._read(_select, (key, columns), keys) if keys else ()
 
     def first(self, limit: int, key: Column[Any], keys: Collection[str], *order: Column[Any]) -> Sequence[Any]:
         """For each key no more than `limit` rows, the first in an index's order: a hub costs no more than that."""
-        return self._run(_select_first, (key, limit, order), dump(list(keys))).all() if keys else ()
+        return self._read(_select_first, (key, limit, order), keys) if keys else ()
 
     def delete(self, key: Column[Any], keys: Collection[str]) -> None:
         """Removes the rows that have one of the keys."""
-        if keys:
-            self._run(_delete, (key,), dump(list(keys)))
+        self._write(_delete, (key,), [(dump(list(keys)),)] if keys else ())
 
     def insert(self, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
         """Adds rows, each with all of the table's columns in order."""
-        self._run_many(_insert, (table,), rows)
+        if self.connection.dialect.name == "sqlite":
+            self._write(_insert, (table,), rows)
+        elif rows:
+            with self._cursor() as cursor, cursor.copy(_copy(table)) as copy:
+                for row in rows:
+                    copy.write_row(row)
 
     def update(self, columns: Columns, rows: Sequence[tuple[Any, ...]]) -> None:
         """Changes rows, each given as its new values of the columns, in the table's order, and then its primary key."""
-        self._run_many(_update, (columns,), rows)
+        self._write(_update, (columns,), rows)
 
     def remove(self, table: Table, keys: Sequence[tuple[Any, ...]]) -> None:
         """Removes rows by their whole primary keys."""
-        self._run_many(_remove, (table,), keys)
+        self._write(_remove, (table,), keys)
 
-    def _run(self, build: Any, arguments: tuple[Any, ...], keys: str) -> Any:
-        return self.connection.exec_driver_sql(self._sql(build, arguments), (keys,))
+    def _read(self, build: Any, arguments: tuple[Any, ...], keys: Collection[str]) -> list[Any]:
+        sql, named = self._compiled(build, arguments)
+        with self._cursor() as cursor:
+            return list(map(named, cursor.execute(sql, (dump(list(keys)),)).fetchall()))
 
-    def _run_many(self, build: Any, arguments: tuple[Any, ...], rows: Sequence[tuple[Any, ...]]) -> None:
+    def _write(self, build: Any, arguments: tuple[Any, ...], rows: Sequence[tuple[Any, ...]]) -> None:
         if rows:
-            self.connection.exec_driver_sql(self._sql(build, arguments), list(rows))
+            with self._cursor() as cursor:
+                cursor.executemany(self._compiled(build, arguments)[0], rows)
 
-    def _sql(self, build: Any, arguments: tuple[Any, ...]) -> str:
-        dialect = self.connection.dialect
-        key = dialect.name, build, *arguments
+    @contextmanager
+    def _cursor(self) -> Iterator[Any]:
+        """The driver's own. Its errors are raised as SQLAlchemy's, like those of any other statement."""
+        driver_error = self.connection.dialect.loaded_dbapi.Error
+        try:
+            with closing(self.connection.connection.cursor()) as cursor:
+                yield cursor
+        except driver_error as error:
+            raise exc.DBAPIError.instance(None, None, error, driver_error) from error
+
+    def _compiled(self, build: Any, arguments: tuple[Any, ...]) -> tuple[str, Callable[[Any], Any]]:
+        dialect = self.connection.dialect.name
+        key = dialect, build, *arguments
         if key not in _COMPILED:
-            _COMPILED[key] = str(build(dialect.name, *arguments).compile(dialect=_positional(dialect.name)))
+            statement = build(dialect, *arguments)
+            row = namedtuple("row", statement.exported_columns.keys())  # type: ignore[misc]
+            _COMPILED[key] = str(statement.compile(dialect=_positional(dialect))), partial(tuple.__new__, row)
         return _COMPILED[key]
 
 
@@ -133,6 +156,13 @@ def _delete(dialect: str, key: Column[Any]) -> ClauseElement:
 
 def _insert(_: str, table: Table) -> ClauseElement:
     return table.insert().inline()
+
+
+@cache
+def _copy(table: Table) -> str:
+    """PostgreSQL takes rows this way at half the cost of a statement for each."""
+    quote = _positional("postgresql").identifier_preparer.quote
+    return f"COPY {quote(table.name)} ({', '.join(quote(column.name) for column in table.c)}) FROM STDIN"
 
 
 def _by_primary_key(table: Table) -> list[Any]:

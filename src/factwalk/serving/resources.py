@@ -13,7 +13,7 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 WORKER_BYTES = 1_200_000_000
 MOST_WORKERS = 4
 """About as many as one server can store for."""
-YOUNG_OBJECTS = 30_000
+YOUNG_OBJECTS = 200_000
 """More than a batch holds, so that nearly all its objects are gone before the collector would look at them."""
 
 
@@ -42,9 +42,15 @@ def _limits(cgroup: Path, *names: str) -> list[int]:
 
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
-    """Python looks for cycles after every 700 new objects, and at times through all the models' own."""
+    """For work on a batch, which makes many objects and no cycles. Python would look for some after every 700.
+
+    A server as a whole does not run so: a failed request leaves a small cycle that may hold a large body.
+    """
     young, *older = gc.get_threshold()
-    gc.set_threshold(young and max(young, YOUNG_OBJECTS), *older)
+    if not 0 < young < YOUNG_OBJECTS:  # The collector is off, or another thread is in here and will restore it.
+        yield
+        return
+    gc.set_threshold(YOUNG_OBJECTS, *older)
     try:
         yield
     finally:

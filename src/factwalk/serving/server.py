@@ -1,5 +1,6 @@
 """Runs an application as a server, and gives it the calls that its operator's tools make."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -66,6 +67,7 @@ def run(app: ASGIApp, host: str, port: int) -> None:
     # uvicorn raises the signal again once it has drained. A drain is a clean end, so that is to do nothing.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)
+    gc.freeze()  # What is loaded by now stays, so the collector need never look at it again.
     uvicorn.run(
         app,
         host=host,

@@ -10,12 +10,13 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from io import BufferedReader
+from typing import Any, Generic, TypeVar, cast
 
 from factwalk.core.errors import StageError, UnavailableError
 from factwalk.serving import metrics
 from factwalk.serving.caller import Caller, current_caller
-from factwalk.serving.resources import ONE_THREAD
+from factwalk.serving.resources import ONE_THREAD, collecting_seldom
 
 Answer = TypeVar("Answer")
 Build = Callable[[], Callable[..., Answer]]
@@ -133,7 +134,9 @@ class _Worker:
         try:
             pickle.dump(message, process.stdin, pickle.HIGHEST_PROTOCOL)
             process.stdin.flush()
-            value, error, timings = pickle.load(process.stdout)
+            cast(BufferedReader, process.stdout).peek(1)
+            with collecting_seldom():
+                value, error, timings = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             self._discard()
             raise StageError(f"Its worker died with status {process.returncode}. Is memory short?") from None

@@ -59,6 +59,7 @@ def answer(calls: BinaryIO, answers: BinaryIO) -> None:
         answers.flush()
         timings.clear()
         del reply  # It may be a whole book's.
+        gc.collect(1)  # Cheap now, as only what the call has left behind is young.
         request_id, arguments = pickle.load(calls)
         with working_for(Caller(request_id)):
             reply = _attempt(function, *arguments)

@@ -13,6 +13,7 @@ from factwalk.kb.job_parts import Attempt, Part, PartId
 from factwalk.serving.caller import Caller, current_caller, working_for
 from factwalk.serving.logs import note
 from factwalk.serving.metrics import DOCUMENTS, timed
+from factwalk.serving.resources import collecting_seldom
 
 PAUSE_SECONDS = 1.0
 
@@ -47,7 +48,7 @@ class PartRunner:
         try:
             current_caller().require()
             extractions = self.factwalk.extractions(attempt.documents, part.task)
-            with timed("store"):
+            with timed("store"), collecting_seldom():
                 self.factwalk.kb.link(extractions)
                 done = part.settle(attempt, extractions)
         except UnavailableError as error:
