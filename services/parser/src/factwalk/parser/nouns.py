@@ -1,7 +1,9 @@
 """Finds the common noun phrases that may be an end of a fact: terms, and definite nominals."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from factwalk import gazetteer
 from factwalk.parser.lexicon import classes, words
 from factwalk.parser.tokens import Span, Tokens
 
@@ -10,6 +12,7 @@ _TITLES, _DEGREES, _HONORIFICS = words("titles"), words("degrees"), words("honor
 _NOUN_TYPES, _GENDERS = classes("noun_types"), classes("genders")
 SUBJECTS = ("nsubj", "nsubjpass")
 _SELECTING, _FIXED_TERMS = words("selecting"), words("fixed_terms")
+_COMPLETED, _NATIONAL, _FIELDS = words("completed_nouns"), words("national_nouns"), words("fields")
 _MODIFIERS = ("compound", "amod", "nmod")
 _LONGEST_TERM = 5
 
@@ -26,7 +29,8 @@ def find_nouns(tokens: Tokens, others: list[Span]) -> list[Span]:
     for head, pos in enumerate(tokens.pos):
         if pos in ("NOUN", "PROPN") and not taken[head] and _heads_phrase(tokens, head, taken):
             for span in _mentions(tokens, _first_modifier(tokens, head, taken), head, named):
-                found.setdefault((span.first, span.stop), span)
+                whole = _completed(tokens, span, taken) if span.kind == "term" else span
+                found.setdefault((whole.first, whole.stop), whole)
             if tokens.lemmas[head] in kinds and tokens.word(head - 1) in ("the", "this") and _is_bare(tokens, head):
                 found.setdefault((head, head + 1), tokens.span(head, head + 1, "nominal", "CONCEPT"))
     return list(found.values())
@@ -39,6 +43,31 @@ def _fixed_terms(tokens: Tokens, taken: bytearray) -> Iterator[Span]:
             if not any(taken[part]) and tokens.sentence_of[index - 1] == tokens.sentence_of[index + 1]:
                 taken[part] = b"\1\1\1"
                 yield tokens.span(index - 1, index + 2, "term", "CONCEPT")
+
+
+def _completed(tokens: Tokens, term: Span, taken: bytearray) -> Span:
+    """With the words that say which one it is: "Swiss franc", "Bachelor of Arts", "Minister for Trade and Industry"."""
+    first, stop, lemma = term.first, term.stop, tokens.lemmas[term.head]
+    if lemma in _NATIONAL and first > tokens.sentence(first).start and gazetteer.demonym(tokens.words[first - 1]):
+        first -= 1
+    elif lemma in _COMPLETED and (tokens.word(stop) == "of" or (tokens.word(stop), lemma) == ("for", "minister")):
+        stop = _portfolio_end(tokens, stop + 1, taken) or stop
+        taken[term.stop : stop] = b"\1" * (stop - term.stop)
+    return replace(term, first=first, stop=stop, text=tokens.text(first, stop))
+
+
+def _portfolio_end(tokens: Tokens, first: int, taken: bytearray) -> int | None:
+    """Where the subject or department after a title's "of" ends. It has capitals or is listed, and is no name."""
+    stop = None
+    for index in range(first, min(first + _LONGEST_TERM + 1, tokens.sentence(first - 1).stop)):
+        word = tokens.lower[index]
+        if word in ("and", "&") and index == stop:
+            continue
+        fits = word.isalpha() and (tokens.words[index][0].isupper() or word in _FIELDS)
+        if taken[index] or word in _TITLES or not fits or tokens.pos[index] not in ("NOUN", "PROPN", "ADJ"):
+            return None if tokens.pos[index] == "NOUN" and index == stop and word not in _TITLES else stop
+        stop = index + 1
+    return stop
 
 
 def described(tokens: Tokens, noun: int) -> int | None:
@@ -103,11 +132,17 @@ def _first_modifier(tokens: Tokens, head: int, taken: bytearray) -> int:
         if taken[before] or tokens.lower[before] in _INCIDENTAL or listed:
             return first + (hyphen and first < head)
         modifies = tokens.deps[before] in _MODIFIERS and tokens.heads[before] > before
-        defines = modifies and tokens.tags[before] in ("NN", "NNS", "NNP", "JJ", "VBG")
+        paired = _is_capitalised(tokens, before) and tokens.tags[before] in ("JJ", "VBG", "VBN")
+        defines = paired or (modifies and tokens.tags[before] in ("NN", "NNS", "NNP", "JJ", "VBG"))
         if not (hyphen or defines) or tokens.lower[before] == "-":
             break
         first = before
     return first
+
+
+def _is_capitalised(tokens: Tokens, index: int) -> bool:
+    """A capital inside a sentence, on a word that is no name, marks what the writer takes for a term."""
+    return tokens.words[index][0].isupper() and index > tokens.sentence(index).start
 
 
 def _mentions(tokens: Tokens, first: int, head: int, named: dict[int, str]) -> Iterator[Span]:
@@ -142,8 +177,11 @@ def _is_nominal(tokens: Tokens, head: int, named: dict[int, str]) -> bool:
 
 def _is_term(tokens: Tokens, first: int, head: int) -> bool:
     lemma, dep = tokens.lemmas[head], tokens.deps[head]
-    if lemma in _EMPTY and (first == head or lemma not in ("history", "work", "series")):
+    subject = lemma in ("history", "work", "series") and (first < head or _is_capitalised(tokens, head))
+    if lemma in _EMPTY and not subject:
         return False
+    if _is_capitalised(tokens, first):
+        return True
     if lemma in _TITLES or lemma.rstrip(".") in _DEGREES or described(tokens, head) is not None:
         return True
     determiner = tokens.child(head, "det", "poss", "nummod")
