@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.util import compile_infix_regex
 
+from factwalk.core import graphs
 from factwalk.core.spacy_model import model_path
 from factwalk.parser.lexicon import DATA, section
 
@@ -30,11 +31,5 @@ def load_model(exclude: Iterable[str] = ()) -> Language:
 
 
 def load_graph(name: str) -> onnxruntime.InferenceSession:
-    """One of the networks, on one thread. Each row of its answer is the same whatever else is in the batch."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    # A memory plan is kept for each shape of input, and nearly every batch has a shape of its own.
-    options.enable_mem_pattern = False
-    # Without this, sums of 8-bit products overflow on x86 processors that lack VNNI.
-    options.add_session_config_entry("session.x64quantprecision", "1")
-    return onnxruntime.InferenceSession(GRAPHS / f"{name}.onnx", options, ["CPUExecutionProvider"])
+    """One of the networks. Each row of its answer is the same whatever else is in the batch."""
+    return graphs.load_graph(GRAPHS / f"{name}.onnx")

@@ -1,0 +1,18 @@
+"""How the stages run their ONNX graphs. Only a stage that has one imports this."""
+
+from pathlib import Path
+
+import onnxruntime
+
+
+def load_graph(path: Path) -> onnxruntime.InferenceSession:
+    """A network, on one thread."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # A memory plan is kept for each shape of input, and nearly every batch has a shape of its own.
+    options.enable_mem_pattern = False
+    # Without this, sums of 8-bit products overflow on x86 processors that lack VNNI.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    # On a CPU, the fused SkipLayerNormalization is slower than its two parts.
+    slower = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
