@@ -180,7 +180,7 @@ def _is_term(tokens: Tokens, first: int, head: int) -> bool:
     subject = lemma in ("history", "work", "series") and (first < head or _is_capitalised(tokens, head))
     if lemma in _EMPTY and not subject:
         return False
-    if _is_capitalised(tokens, first):
+    if _is_capitalised(tokens, first) or lemma in _NATIONAL:
         return True
     if lemma in _TITLES or lemma.rstrip(".") in _DEGREES or described(tokens, head) is not None:
         return True
