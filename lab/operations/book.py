@@ -5,7 +5,10 @@ python -m lab.operations.book deployed|embedded FILE... [--characters 5000000]
 
 import argparse
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from factwalk.api import Document
 from factwalk.api.inputs import documents_of
@@ -13,23 +16,31 @@ from lab.operations.topology import Topology, deployed, embedded
 
 SHORT = 50_000
 SAMPLES = 10
+WATCH_SECONDS = 0.1
 
 
-def cost(topology: Topology, texts: list[str]) -> float:
-    """CPU microseconds a character, over all servers but the store."""
-    servers = [server for name, server in topology.servers.items() if name != "postgres"]
-    before = sum(server.cpu_seconds() for server in servers)
-    for text in texts:
-        topology.client.post("/extract", json={"text": text}, timeout=None).raise_for_status()
-    return 1e6 * (sum(server.cpu_seconds() for server in servers) - before) / sum(map(len, texts))
+class Use(NamedTuple):
+    """What some texts took."""
+
+    microseconds: float
+    """Of CPU time a character, over all servers but the store."""
+    megabytes: dict[str, int]
+    """The most that each server's processes held at one time, which is what its container must allow."""
 
 
-def shares(topology: Topology) -> dict[str, str]:
-    """Each server's CPU seconds so far, and the most that each of its processes has held."""
-    return {
-        name: f"{each.cpu_seconds():.1f} s, {' + '.join(f'{peak:.0f}' for peak in each.peaks())} MB"
-        for name, each in topology.servers.items()
-    }
+def use_of(topology: Topology, texts: list[str]) -> Use:
+    """Sends them one by one, and watches the servers meanwhile."""
+    servers = {name: server for name, server in topology.servers.items() if name != "postgres"}
+    before, peaks = sum(server.cpu_seconds() for server in servers.values()), dict.fromkeys(servers, 0)
+    with ThreadPoolExecutor(1) as caller:
+        for text in texts:
+            answer = caller.submit(topology.client.post, "/extract", json={"text": text}, timeout=None)
+            while not answer.done():
+                peaks = {name: max(peaks[name], round(server.memory())) for name, server in servers.items()}
+                time.sleep(WATCH_SECONDS)
+            answer.result().raise_for_status()
+    seconds = sum(server.cpu_seconds() for server in servers.values()) - before
+    return Use(1e6 * seconds / sum(map(len, texts)), peaks)
 
 
 def main() -> None:
@@ -43,15 +54,13 @@ def main() -> None:
     text = "".join(f"{item.text}\n\n" for item in documents_of(arguments.files) if isinstance(item, Document))
     book = (text * (size // len(text) + 1))[:size]
     with deployed() if arguments.way == "deployed" else embedded() as topology:
-        cost(topology, [book[-5000:]])
-        print(f"warmed up: {shares(topology)}", flush=True)
-        short = cost(topology, [book[start : start + SHORT] for start in range(0, size, size // SAMPLES)])
-        print(f"after the short ones: {shares(topology)}", flush=True)
-        long = cost(topology, [book])
-        print(f"after the long one: {shares(topology)}")
-        peak = max(sum(server.peaks()) for server in topology.servers.values())
-    print(f"CPU microseconds a character: {short:.1f} at {SHORT:,}, {long:.1f} at {size:,} ({long / short:.2f} times)")
-    sys.exit(long > 1.5 * short or peak >= 3000)
+        use_of(topology, [book[-5000:]])
+        short = use_of(topology, [book[start : start + SHORT] for start in range(0, size, size // SAMPLES)])
+        print(f"{SHORT:,} characters: {short.microseconds:.1f} CPU µs each, MB {short.megabytes}", flush=True)
+        long = use_of(topology, [book])
+    ratio = long.microseconds / short.microseconds
+    print(f"{size:,} characters: {long.microseconds:.1f} CPU µs each ({ratio:.2f} times), MB {long.megabytes}")
+    sys.exit(ratio > 1.5 or max(long.megabytes.values()) >= 3000)
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ class Server:
 
     def memory(self) -> float:
         """Its family's resident megabytes."""
-        return float(sum(member.memory_info().rss for member in self.family()) / 1e6)
+        return self._total(lambda member: member.memory_info().rss) / 1e6
 
     def peaks(self) -> list[float]:
         """The most megabytes that each of its family has held. Only Linux tells."""
@@ -94,11 +94,14 @@ class Server:
 
     def cpu_seconds(self) -> float:
         """What its family has used, with those that have ended."""
-        seconds = 0.0
+        return self._total(lambda member: sum(member.cpu_times()[:4]))
+
+    def _total(self, measure: Callable[[psutil.Process], float]) -> float:
+        total = 0.0
         for member in self.family():
-            with suppress(psutil.NoSuchProcess):  # PostgreSQL's come and go.
-                seconds += sum(member.cpu_times()[:4])
-        return seconds
+            with suppress(psutil.NoSuchProcess):  # Workers and PostgreSQL's processes come and go.
+                total += measure(member)
+        return total
 
     def stop(self) -> int:
         """SIGTERM. Gives the exit status."""

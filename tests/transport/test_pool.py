@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from factwalk.core.errors import BadInputError, StageError, UnavailableError
-from factwalk.transport.pool import Pool
+from factwalk.transport.pool import BOOK_CHARACTERS, Pool
 from tests.transport import moody
 
 
@@ -47,6 +47,14 @@ def test_a_worker_killed_while_idle_costs_no_call(pool):
     process, _ = pool.call("work", seconds=60)
     os.kill(process, signal.SIGKILL)
     os.waitid(os.P_PID, process, os.WEXITED | os.WNOWAIT)
+    assert pool.call("work", seconds=60)[0] != process
+
+
+def test_a_worker_ends_after_a_book_and_so_gives_its_memory_back(pool):
+    process, _ = pool.call("work", seconds=60, characters=BOOK_CHARACTERS - 1)
+    assert pool.call("work", seconds=60, characters=BOOK_CHARACTERS)[0] == process
+    with pytest.raises(ProcessLookupError):
+        os.kill(process, 0)
     assert pool.call("work", seconds=60)[0] != process
 
 

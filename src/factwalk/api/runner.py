@@ -48,7 +48,8 @@ class Runner:
 
     def call(self, job: Callable[..., Done], *arguments: object, characters: int) -> Done:
         """`job(pipeline, *arguments)`, with the time that so much text may take."""
-        done: Done = self.place.call(job, *arguments, seconds=self._patience * limits.seconds_for(characters))
+        seconds = self._patience * limits.seconds_for(characters)
+        done: Done = self.place.call(job, *arguments, seconds=seconds, characters=characters)
         return done
 
     def each_batch(self, work: Callable[[list[Item]], Done], items: Iterable[Item]) -> Iterator[Done]:

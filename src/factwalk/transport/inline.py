@@ -27,7 +27,7 @@ class Inline(Generic[Answer]):
         with self._turn, collecting_seldom():
             _ = self._built
 
-    def call(self, *arguments: object, seconds: float) -> Answer:
+    def call(self, *arguments: object, seconds: float, characters: int = 0) -> Answer:
         """The function's answer, on one BLAS thread as in a worker, so that sums round alike in both."""
         with self._turn, collecting_seldom():
             function, thread_pools = self._built

@@ -10,8 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from io import BufferedReader
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from factwalk.core.errors import StageError, UnavailableError
 from factwalk.serving import metrics
@@ -23,6 +22,8 @@ Build = Callable[[], Callable[..., Answer]]
 
 GRACE_SECONDS = 5.0
 """How long a call may go on once its caller has gone. A new worker takes about as long to load its models."""
+BOOK_CHARACTERS = 2_000_000
+"""A process keeps much of the memory that it has once used, so after a call this large a new one takes over."""
 _WATCH_SECONDS = 0.1
 
 
@@ -41,15 +42,15 @@ class Pool(Generic[Answer]):
         with ThreadPoolExecutor(len(self._workers)) as threads:
             list(threads.map(_Worker.start, self._workers))
 
-    def call(self, *arguments: object, seconds: float) -> Answer:
+    def call(self, *arguments: object, seconds: float, characters: int = 0) -> Answer:
         """The function's answer, from the next free worker. A call whose caller has gone is dropped."""
-        worker = self._next_free(current_caller())
+        worker, is_last = self._next_free(current_caller()), characters >= BOOK_CHARACTERS
         try:
-            answer: Answer = worker.call(arguments, seconds)
+            answer: Answer = worker.call(arguments, seconds, is_last)
             return answer
         finally:
             with self._change:
-                self._idle.append(worker)
+                self._idle.insert(0 if is_last else len(self._idle), worker)
                 self._change.notify_all()
 
     def close(self) -> None:
@@ -87,7 +88,7 @@ class _Worker:
             self._discard()
             try:
                 self._process = _spawn()
-                self._exchange(self._build)
+                _unpacked(self._exchange(self._build))
             except StageError as error:
                 self._discard()
                 raise UnavailableError(f"A worker could not start: {error}") from None
@@ -95,24 +96,26 @@ class _Worker:
                 self._discard()
                 raise
 
-    def call(self, arguments: tuple[object, ...], seconds: float) -> Any:
+    def call(self, arguments: tuple[object, ...], seconds: float, is_last: bool) -> Any:
         with self._turn:
             self.start()
             caller, deadline, over = current_caller(), time.monotonic() + seconds, threading.Event()
             watch = threading.Thread(target=self._watch, args=(caller, deadline, over))
             watch.start()
             try:
-                return self._exchange((caller.request_id, arguments))
+                answer = self._exchange((caller.request_id, arguments))
             except StageError:
-                if self._process is None:
-                    metrics.WORKERS_LOST.inc()
-                    caller.require()
-                    if time.monotonic() >= deadline:
-                        raise StageError(f"Its worker was stopped after {seconds:.0f} seconds.") from None
+                metrics.WORKERS_LOST.inc()
+                caller.require()
+                if time.monotonic() >= deadline:
+                    raise StageError(f"Its worker was stopped after {seconds:.0f} seconds.") from None
                 raise
             finally:
                 over.set()
                 watch.join()
+            if is_last:
+                self._discard()
+        return _unpacked(answer)
 
     def _watch(self, caller: Caller, deadline: float, over: threading.Event) -> None:
         while not over.wait(_WATCH_SECONDS):
@@ -127,26 +130,21 @@ class _Worker:
         with self._turn:
             self._discard()
 
-    def _exchange(self, message: object) -> Any:
+    def _exchange(self, message: object) -> bytes:
         process = self._process
         if self._closed or not (process and process.stdin and process.stdout):
             raise UnavailableError("factwalk has been closed.")
         try:
             pickle.dump(message, process.stdin, pickle.HIGHEST_PROTOCOL)
             process.stdin.flush()
-            cast(BufferedReader, process.stdout).peek(1)
-            with collecting_seldom():
-                value, error, timings = pickle.load(process.stdout)
+            answer: bytes = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             self._discard()
             raise StageError(f"Its worker died with status {process.returncode}. Is memory short?") from None
         except BaseException:
             self._discard()  # Its late answer would be taken for the next call's.
             raise
-        metrics.record(timings)
-        if error:
-            raise error
-        return value
+        return answer
 
     def _kill(self) -> None:
         if process := self._process:
@@ -158,6 +156,15 @@ class _Worker:
                 process.kill()
             process.wait()
         self._process = None
+
+
+def _unpacked(answer: bytes) -> Any:
+    with collecting_seldom():
+        value, error, timings = pickle.loads(answer)
+    metrics.record(timings)
+    if error:
+        raise error
+    return value
 
 
 def _spawn() -> subprocess.Popen[bytes]:

@@ -56,7 +56,8 @@ def create_service(stage: str, build: Callable[[], object], access: Access, work
 
     def work(body: bytes) -> bytes:
         with timed(stage):
-            return pool.call(body, seconds=limits.seconds_for(len(body) // call.bytes_per_character))
+            characters = len(body) // call.bytes_per_character
+            return pool.call(body, seconds=limits.seconds_for(characters), characters=characters)
 
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.add_middleware(Front, access, re.compile("/(healthz|readyz|metrics)"), _lanes())

@@ -55,7 +55,8 @@ def answer(calls: BinaryIO, answers: BinaryIO) -> None:
     gc.freeze()  # The models stay for good, so the collector need never look at them.
     reply = None, error
     while True:
-        pickle.dump((*reply, timings), answers, pickle.HIGHEST_PROTOCOL)
+        # Pickled twice, so that the parent can take all of it, and end this process, before it makes the objects.
+        pickle.dump(pickle.dumps((*reply, timings), pickle.HIGHEST_PROTOCOL), answers, pickle.HIGHEST_PROTOCOL)
         answers.flush()
         timings.clear()
         del reply  # It may be a whole book's.

@@ -3,6 +3,7 @@
 from anyio import to_thread
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from factwalk.api import Factwalk, Failure, Result
 from factwalk.api.inputs import JSON
@@ -30,10 +31,10 @@ async def extract(request: Request, factwalk: Engine) -> Response:
     return Response(answer, media_type=JSON)
 
 
-def _answer(factwalk: Factwalk, submission: Submission) -> str:
+def _answer(factwalk: Factwalk, submission: Submission) -> bytes:
     outcomes = list(factwalk.run(submission.items, submission.options))
     for outcome in outcomes:
         DOCUMENTS.labels("failed" if isinstance(outcome, Failure) else "done").inc()
     if not submission.is_batch and isinstance(outcomes[0], Failure):
         raise outcomes[0].error.exception()
-    return Extracted(documents=outcomes).model_dump_json()
+    return to_json(Extracted(documents=outcomes))

@@ -54,11 +54,12 @@ class Syntax:
         chunks = map(self._read, _chunks(list(chain.from_iterable(documents))))
         placed = ((chunk, block) for chunk in chunks for block in chunk.blocks)
         for blocks in documents:
-            tokens, tensors = Tokens(), []
+            tokens, tensor = Tokens(), bytearray()  # It grows in place: joining a book's pieces would hold it twice.
             for chunk, group in groupby(islice(placed, len(blocks)), itemgetter(0)):
                 part = self._copy(chunk, [block for _, block in group], tokens)
-                tensors.append(chunk.tensor[part])
-            tokens.tensor = np.concatenate(tensors or [tokens.tensor])
+                tensor += chunk.tensor[part].tobytes()
+            if tensor:
+                tokens.tensor = np.frombuffer(tensor, np.float16).reshape(len(tokens.words), -1)
             yield tokens
 
     def _read(self, blocks: list[Block]) -> _Chunk:
