@@ -19,7 +19,7 @@ spec:
           ports: [{name: http, containerPort: 8002}]
           env: [{name: FACTWALK_WORKERS, value: "1"}]
           resources:
-            requests: {cpu: 500m, memory: 450Mi}
+            requests: {cpu: 500m, memory: 300Mi}
             limits: {memory: 1Gi}
 ---
 apiVersion: v1

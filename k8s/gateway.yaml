@@ -26,7 +26,7 @@ spec:
             - {name: FACTWALK_DB, value: "postgresql://factwalk@postgres/factwalk"}
             - {name: FACTWALK_WORKERS, value: "4"}
           resources:
-            requests: {cpu: 500m, memory: 550Mi, ephemeral-storage: 17Gi}
+            requests: {cpu: 500m, memory: 750Mi, ephemeral-storage: 17Gi}
             limits: {memory: 4Gi}
 ---
 apiVersion: v1

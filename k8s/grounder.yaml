@@ -22,8 +22,8 @@ spec:
             - {name: FACTWALK_REDIS_URL, value: "redis://:$(REDIS_PASSWORD)@redis:6379"}
             - {name: FACTWALK_WORKERS, value: "1"}
           resources:
-            requests: {cpu: "1", memory: 850Mi}
-            limits: {memory: 2Gi}
+            requests: {cpu: "1", memory: 500Mi}
+            limits: {memory: 1536Mi}
 ---
 apiVersion: v1
 kind: Service

@@ -19,8 +19,8 @@ spec:
           ports: [{name: http, containerPort: 8001}]
           env: [{name: FACTWALK_WORKERS, value: "1"}]
           resources:
-            requests: {cpu: "1", memory: 1100Mi}
-            limits: {memory: 5Gi}
+            requests: {cpu: "1", memory: 1200Mi}
+            limits: {memory: 4Gi}
 ---
 apiVersion: v1
 kind: Service

@@ -24,7 +24,7 @@ spec:
             - {name: FACTWALK_DB, value: "postgresql://factwalk@postgres/factwalk"}
             - {name: FACTWALK_WORKERS, value: "4"}
           resources:
-            requests: {cpu: 250m, memory: 700Mi}
+            requests: {cpu: 250m, memory: 750Mi}
             limits: {memory: 4Gi}
 ---
 apiVersion: autoscaling/v2

@@ -7,6 +7,7 @@ from lab.speed.entailment import MODEL
 from lab.speed.library import SCHEMA_SIZES
 from lab.speed.measuring import COMMAND, SERVER, SERVICES, Figures
 from lab.speed.texts import WEB
+from lab.speed.timing import Cost
 
 CORPORA = 1_000_000, 100_000_000
 HOUR, DAY = 3600, 86_400
@@ -61,8 +62,9 @@ def _targets(figures: Figures) -> Rows:
         yield _at_least(f"Two cores over one: {way.lower()}", one.wall / two.wall, 1.8)
     for way, target in ((SERVER, 0.75), (SERVICES, 0.65)):
         if web and way in figures.served:
-            ratio = web.ours / figures.served[way][WEB].cost.cpu
-            yield _at_least(f"{way} with storing, per CPU second, over the library", ratio, target)
+            cpu, storing = figures.served[way][WEB].cost.cpu, figures.served[way][WEB].storing
+            detail = f" ({web.ours / (cpu - storing):.2f} without the storing)"
+            yield _at_least(f"{way} with storing, per CPU second, over the library", web.ours / cpu, target, detail)
     if waits := figures.latency:
         times = f" ({waits.ours * 1000:.1f} ms against {waits.stock * 1000:.1f})"
         yield _at_most("One sentence through `POST /extract`, over stock spaCy", waits.ours / waits.stock, 3, times)
@@ -96,9 +98,21 @@ def _stages(figures: Figures) -> Rows:
 
 
 def _two_cores(figures: Figures) -> Rows:
-    yield "Seconds for the web pages", "One core", "Its CPU time", "Two cores", "Their CPU time"
-    for way, costs in figures.two_cores.items():
-        yield way, *(f"{seconds:.1f}" for cost in costs for seconds in (cost.wall, cost.cpu))
+    yield "Seconds for the web pages", "One core", "Its CPU time", "Two cores", "Their CPU time", "Gain"
+    rows = dict(figures.two_cores)
+    if figures.start and COMMAND in rows:
+        start = figures.start.ours  # Each worker loads its own models, side by side.
+        one, two = rows[COMMAND]
+        rows[f"{COMMAND}, less its start"] = (
+            Cost(one.cpu - start, one.wall - start),
+            Cost(two.cpu - 2 * start, two.wall - start),
+        )
+    for way, (one, two) in rows.items():
+        yield (
+            way,
+            *(f"{seconds:.1f}" for seconds in (one.wall, one.cpu, two.wall, two.cpu)),
+            f"{one.wall / two.wall:.2f}",
+        )
 
 
 def _baseline(figures: Figures) -> Rows:

@@ -1,5 +1,6 @@
 """POST /extract, with storing: the embedded server and the separate services."""
 
+import os
 import statistics
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,8 @@ from lab.operations.topology import Topology
 from lab.speed.texts import OPENING
 from lab.speed.timing import Cost, cost_of
 
-CALLERS = 4
+CALLERS = 2
+"""For each core, so that one has a request waiting while the other's is stored."""
 _SQLITE_BYTES = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 _POSTGRES_BYTES = "SELECT pg_database_size(current_database())"
 
@@ -39,7 +41,7 @@ class Latency(NamedTuple):
 
 def warm_up(topology: Topology) -> None:
     """Reaches every worker, as the calls come at once."""
-    _send(topology, [[Document(id=f"opening {number}", text=OPENING)] for number in range(2 * CALLERS)])
+    _send(topology, [[Document(id=f"opening {number}", text=OPENING)] for number in range(4 * CALLERS)])
 
 
 def serve(topology: Topology, documents: list[Document]) -> Served:
@@ -68,7 +70,7 @@ def _send(topology: Topology, requests: list[list[Document]]) -> None:
             if "error" in outcome:
                 raise RuntimeError(outcome["error"]["detail"])
 
-    with ThreadPoolExecutor(CALLERS) as callers:
+    with ThreadPoolExecutor(CALLERS * len(os.sched_getaffinity(0))) as callers:
         list(callers.map(post, requests))
 
 

@@ -48,7 +48,12 @@ def test_targets_and_sizes_follow_from_the_figures():
     assert set(rows(report(figures))) >= {
         ("Tokens a second on one core, over stock spaCy's", "1.0 or more", "1.50 (5,556 against 3,704)", "yes"),
         ("Two cores over one: embedded server", "1.8 or more", "2.00", "yes"),
-        ("Embedded server with storing, per CPU second, over the library", "0.75 or more", "0.50", "**no**"),
+        (
+            "Embedded server with storing, per CPU second, over the library",
+            "0.75 or more",
+            "0.50 (0.67 without the storing)",
+            "**no**",
+        ),
         ("One sentence through `POST /extract`, over stock spaCy", "3 at most", "4.00 (16.0 ms against 4.0)", "**no**"),
         (WEB, "1,000", "200,000", "270 (8)", "180", "360"),
         ("parser", "45 (25%)"),

@@ -19,8 +19,11 @@ from factwalk.serving.metrics import timed
 if TYPE_CHECKING:
     from factwalk.teach.tutor import Tutor
 
-SLICE_TOKENS = 4_000
-"""Bounds the candidates held at once, and the size of a request to a service, however long the document."""
+SLICE_TOKENS = 8_000
+"""Bounds the candidates held at once, and the size of a request to a service, however long the document.
+
+A usual batch is one slice, and so one call to each service.
+"""
 
 Item = TypeVar("Item")
 
