@@ -1,97 +1,171 @@
-"""Trains the antecedent ranker: python -m lab.parsing.train_ranker --data FOLDER
+"""Trains the rankers of antecedents and speakers: python -m lab.parsing.train_ranker --data FOLDER
 
-An anaphor's features depend on how the earlier ones were resolved, so each round reads the texts with the last
-round's ranker.
+An anaphor's cues depend on how the earlier ones were resolved, so the first round reads the texts with the labels'
+answers, and the second with the first round's rankers.
 """
+
+import json
+from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
-from factwalk.parser import ranker
 from factwalk.parser.aliases import link_names
-from factwalk.parser.anaphora import resolve
+from factwalk.parser.anaphora import Rank, resolve
+from factwalk.parser.chains import Chain
+from factwalk.parser.lexicon import DATA
 from factwalk.parser.literals import find_literals
 from factwalk.parser.names import find_names
-from factwalk.parser.networks import ROWS
 from factwalk.parser.nouns import find_nouns
+from factwalk.parser.ranker import Cues, Question, Ranker, Vocabulary, look_up
+from factwalk.parser.tokens import Tokens
 from lab.parsing import anaphor_labels, corpora
+from lab.parsing.anaphor_labels import Text
 
-HIDDEN, EPOCHS, BATCH, LEARNING_RATE = 24, 12, 128, 4e-3
-ROUNDS = 2
-FEATURE_DROPOUT, DECAY = 0.25, 10.0
-SOURCE_WEIGHTS = {"gap": 1.0, "gum": 0.7, "knowledgenet": 0.5, "docred": 0.3}
+WIDTH, HIDDEN, BATCH, LEARNING_RATE = 64, 32, 128, 3e-3
+EPOCHS = (4, 18)
+"""For each round."""
+SLIPS = 0.7
+LEAST_STEPS, LEAST_COUNT = 600, 10
+CUE_DROPOUT, DROPOUT, DECAY = 0.4, 0.2, 5.0
+SOURCE_WEIGHTS = {"gap": 2.0, "gum": 0.7, "written": 0.7, "marked": 1.0}
 
-Decision = tuple[np.ndarray, list[bool], float]
+
+class Decision(NamedTuple):
+    own: Cues
+    """The question's, and last whether it is from a written page."""
+    rows: list[Cues]
+    allowed: list[bool]
+    weight: float
 
 
-def decisions(sources: list, weights: dict | None) -> list[Decision]:
-    """The rows, the allowed answers and the weight of each labelled anaphor."""
-    found = []
-    for source, tokens, judge in sources:
+def read(tokens: Tokens, ranker: Rank) -> list[Chain]:
+    literals = find_literals(tokens, None)
+    names = find_names(tokens, literals)
+    return resolve(tokens, link_names(tokens, names), find_nouns(tokens, literals + names), ranker)
 
-        def choose(anaphor, candidates, judge=judge, weight=SOURCE_WEIGHTS[source]):
-            rows, allowed = anaphor.rows(candidates), judge(anaphor, candidates)
+
+def decisions(texts: list[Text], rankers: dict[str, Ranker]) -> dict[str, list[Decision]]:
+    """The labelled questions that each ranker is asked."""
+    found, chance = {"antecedents": [], "speakers": []}, np.random.default_rng(0)
+    for text in texts:
+
+        def answer(question: Question, text: Text = text) -> np.ndarray:
+            allowed = text.judge(question)
             if allowed and any(allowed):
-                found.append((rows, allowed, weight))
-            if weights:
-                return [*candidates, None][ranker.chances(weights, rows).argmax()]
-            return max(candidates, key=lambda chain: anaphor.discourse.salience(chain, anaphor.index))
+                found[question.ranker].append(_decision(text.source, question, allowed))
+            if rankers:
+                return _slipped(rankers[question.ranker].chances(question), chance)
+            return _first_answer(question, allowed)
 
-        literals = find_literals(tokens, None)
-        names = find_names(tokens, literals)
-        resolve(tokens, link_names(tokens, names), find_nouns(tokens, literals + names), choose)
+        asked = len(found["speakers"])
+        read(text.tokens, answer)
+        # A text's first-person questions mostly share one answer, so they count for less than as many others.
+        voices = found["speakers"][asked:]
+        found["speakers"][asked:] = [each._replace(weight=2 / len(voices) ** 0.5) for each in voices]
     return found
 
 
-def scores(weights: dict[str, torch.Tensor], rows: torch.Tensor) -> torch.Tensor:
-    """The ranker's network. Each anaphor loses some kinds of feature, the same for all its candidates."""
-    kept = (torch.rand(len(rows), 1, rows.shape[2]) > FEATURE_DROPOUT) / (1 - FEATURE_DROPOUT)
-    flat = rows.flatten(0, 1)
-    summed = functional.embedding_bag(
-        flat, weights["embeddings"], mode="sum", per_sample_weights=kept.expand(rows.shape).reshape(flat.shape)
-    ).view(*rows.shape[:2], -1)
-    return summed[..., 0] + (summed[..., 1:] + weights["bias"]).relu() @ weights["output"]
+def _decision(source: str, question: Question, allowed: list[bool]) -> Decision:
+    """Written pages change their subject more often than real ones. A cue that only they have takes up that bias."""
+    written = source == "written" and question.ranker == "antecedents"
+    return Decision((*question.own, written), question.rows, allowed, SOURCE_WEIGHTS[source])
 
 
-def padded(found: list[Decision]) -> tuple[torch.Tensor, ...]:
-    """The rows, which are real, which are allowed, and each anaphor's weight."""
-    rows, allowed = (pad_sequence([torch.as_tensor(each[n]) for each in found], batch_first=True) for n in (0, 1))
-    real = torch.arange(rows.shape[1]) < torch.tensor([len(each[1]) for each in found])[:, None]
-    return rows, real, allowed, torch.tensor([each[2] for each in found])
+def _slipped(chances: np.ndarray, chance: np.random.Generator) -> np.ndarray:
+    """A ranker seldom errs on the texts that it was trained on, so now and then its two best answers change places."""
+    second, first = chances.argsort()[-2:]
+    if chance.random() < SLIPS * chances[second]:
+        chances[[first, second]] = chances[[second, first]]
+    return chances
 
 
-def fit(found: list[Decision]) -> dict[str, np.ndarray]:
-    torch.manual_seed(0)
-    rows, real, allowed, shares = padded(found)
-    used, rows = rows.unique(return_inverse=True)
-    weights = {
-        "embeddings": torch.randn(len(used), 1 + HIDDEN) * 0.01,
-        "bias": torch.zeros(HIDDEN),
-        "output": torch.randn(HIDDEN) * 0.3,
+def _first_answer(question: Question, allowed: list[bool] | None) -> np.ndarray:
+    """The label's, or else the candidate with most mentions."""
+    votes = np.array([*(len(chain.mentions) + 1 for chain in question.candidates), 0.5]) * (allowed or 1)
+    return np.eye(len(votes))[votes.argmax()]
+
+
+def vocabulary(rows: list[Cues], first: int) -> Vocabulary:
+    """The cues that are not rare, numbered from `first`."""
+    slots = []
+    for column in zip(*rows, strict=True):
+        common = [cue for cue, count in Counter(column).items() if count >= LEAST_COUNT]
+        slots.append({cue: row for row, cue in enumerate(common, first)})
+        first += len(common)
+    return slots
+
+
+def _summed(embeddings: torch.Tensor, rows: torch.Tensor, kept: torch.Tensor) -> torch.Tensor:
+    return functional.embedding_bag(
+        rows, embeddings, mode="sum", per_sample_weights=kept * (rows > 0) / (1 - CUE_DROPOUT)
+    )
+
+
+def scores(
+    weights: dict[str, torch.Tensor], own: torch.Tensor, rows: torch.Tensor, sizes: torch.Tensor
+) -> torch.Tensor:
+    """The ranker's network, with "none" after each question's candidates. A question's rows lose the same cues."""
+    kept = (torch.rand(len(sizes), rows.shape[1]) > CUE_DROPOUT).repeat_interleave(sizes, dim=0)
+    places = torch.arange(sizes.max() + 1)
+    summed = weights["none"].expand(len(sizes), len(places), -1).clone()
+    summed[places < sizes[:, None]] = _summed(weights["embeddings"], rows, kept)
+    summed = summed + _summed(weights["embeddings"], own, torch.rand(own.shape) > CUE_DROPOUT)[:, None]
+    first = summed.relu() * (torch.rand(len(sizes), 1, WIDTH) > DROPOUT) / (1 - DROPOUT)
+    second = (first @ weights["layer"] + first.amax(dim=1, keepdim=True) @ weights["rivals"]).relu()
+    return (first @ weights["direct"] + second @ weights["output"]).masked_fill(places > sizes[:, None], -1e4)
+
+
+def _initial(rows: int) -> dict[str, torch.Tensor]:
+    shapes = {"embeddings": (rows, WIDTH), "none": (1, WIDTH), "layer": (WIDTH, HIDDEN), "rivals": (WIDTH, HIDDEN)}
+    shapes |= {"direct": (WIDTH,), "output": (HIDDEN,)}
+    return {
+        name: (torch.randn(shape) * (0.01 if name == "embeddings" else 0.1)).requires_grad_()
+        for name, shape in shapes.items()
     }
-    batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(found)).split(BATCH)]
-    optimiser = torch.optim.Adam([weight.requires_grad_() for weight in weights.values()], LEARNING_RATE, fused=True)
+
+
+def fit(found: list[Decision], epochs: int) -> Ranker:
+    torch.manual_seed(0)
+    own = vocabulary([each.own for each in found], 1)
+    own[-1][False] = 0
+    candidate = vocabulary([row for each in found for row in each.rows], 1 + sum(map(len, own)))
+    owns = torch.as_tensor(look_up(own, [each.own for each in found]))
+    rows = [torch.as_tensor(look_up(candidate, each.rows)) for each in found]
+    allowed = torch.nn.utils.rnn.pad_sequence([torch.tensor(each.allowed) for each in found], batch_first=True)
+    sizes, shares = torch.tensor([len(each) for each in rows]), torch.tensor([each.weight for each in found])
+    weights = _initial(1 + sum(map(len, own + candidate)))
+    epochs = max(epochs, LEAST_STEPS * BATCH // len(found))
+    batches = [batch for _ in range(epochs) for batch in torch.randperm(len(found)).split(BATCH)]
+    groups = [{"params": [weight], "weight_decay": DECAY * (name == "embeddings")} for name, weight in weights.items()]
+    optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, len(batches))
     for batch in batches:
         optimiser.zero_grad()
-        given = scores(weights, rows[batch])
-        total, right = (given.masked_fill(~mask[batch], -1e4).logsumexp(1) for mask in (real, allowed))
-        penalty = DECAY * sum(weight.square().sum() for weight in weights.values()) / len(found)
-        (((total - right) * shares[batch]).mean() + penalty).backward()
+        given = scores(weights, owns[batch], torch.cat([rows[each] for each in batch.tolist()]), sizes[batch])
+        right = given.masked_fill(~allowed[batch, : given.shape[1]], -1e4)
+        ((given.logsumexp(1) - right.logsumexp(1)) * shares[batch]).mean().backward()
         optimiser.step()
         schedule.step()
-    weights["embeddings"] = torch.zeros(ROWS, 1 + HIDDEN).index_copy(0, used, weights["embeddings"])
-    return {name: weight.detach().numpy() for name, weight in weights.items()}
+    weights["embeddings"].data[0] = 0
+    return Ranker(own[:-1], candidate, {name: weight.detach().numpy() for name, weight in weights.items()})
+
+
+def save(name: str, ranker: Ranker) -> None:
+    cues = json.dumps([[list(slot.items()) for slot in slots] for slots in (ranker.own, ranker.candidate)])
+    halves = {key: weight.astype(np.float16) for key, weight in ranker.weights.items()}
+    np.savez_compressed(DATA / f"{name}.npz", cues=np.frombuffer(cues.encode(), np.uint8), **halves)
 
 
 def main() -> None:
     torch.set_flush_denormal(True)
-    sources, weights = list(anaphor_labels.sources(corpora.arguments(__doc__).parse_args().data)), None
-    for _ in range(ROUNDS):
-        weights = fit(decisions(sources, weights))
-    np.savez_compressed(ranker.WEIGHTS, **{name: weight.astype(np.float16) for name, weight in weights.items()})
+    texts, rankers = list(anaphor_labels.training_texts(corpora.arguments(__doc__).parse_args().data)), {}
+    for epochs in EPOCHS:
+        rankers = {name: fit(found, epochs) for name, found in decisions(texts, rankers).items()}
+    for name, ranker in rankers.items():
+        save(name, ranker)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ _KIN = words("kin") | words("couple_words")
 _ARGUMENTS = ("pobj", "prep", "agent", "attr", "dobj", *SUBJECTS)
 # How many namesakes a name is compared with. It keeps a list of a thousand Smiths linear.
 _RIVALS = 12
+# How often each manner of joining is right.
+_RATES = {"person": 0.99, "acronym": 0.98, "generic": 0.95, "part": 0.85, "retyped": 0.8, "shared": 0.75}
 
 
 def link_names(tokens: Tokens, names: list[Span]) -> list[Chain]:
@@ -27,8 +29,8 @@ def link_names(tokens: Tokens, names: list[Span]) -> list[Chain]:
     outer = [name for name in names if not name.nested]
     for name, alias in stated_aliases(tokens, outer):
         linker.join_alias(name, alias)
-    if pair := heading_and_opener(tokens, [name for name in outer[:3] if not name.value]):
-        linker.join_people(*pair)
+    if pair := heading_and_opener(tokens, [name for name in outer[:4] if not name.value]):
+        linker.join(*pair)
     chains = list(dict.fromkeys(linker.chain_of[name] for name in names))
     for chain in chains:
         chain.settle()
@@ -81,7 +83,7 @@ class _Linker:
         if own.type in PLACES and not mentions[0].value:
             own = self._places.setdefault(key, own)
         for mention in mentions:
-            chain = self._choose(mention, fuller) or own
+            chain = (self._choose(mention, fuller) if fuller else None) or own
             chain.mentions.append(mention)
             self.chain_of[mention] = chain
             self._by_sentence[self._tokens.sentence_of[mention.first]].append(mention)
@@ -116,8 +118,8 @@ class _Linker:
     def _choose(self, mention: Span, fuller: list[Chain]) -> Chain | None:
         """Of several fuller names, one of the mention's type and gender that came before it; then the first named."""
         fuller = [chain for chain in fuller if not self._is_another(mention, chain)]
-        if len(fuller) < 2:
-            return fuller[0] if fuller else None
+        if not fuller:
+            return None
         gender, tokens = self._gender(mention), self._tokens
         sentence = tokens.sentence(mention.first)
 
@@ -127,7 +129,12 @@ class _Linker:
             beside = full.first in sentence
             return chain.type != mention.type, clash, beside, full.first > mention.first, full.first
 
-        return min(fuller, key=rank)
+        chosen = min(fuller, key=rank)
+        rivalled = sum(rank(chain)[:2] == rank(chosen)[:2] for chain in fuller) > 1
+        if rivalled and chosen.type != "PERSON":
+            return None
+        mention.certainty = _RATES[_manner(mention, chosen, rivalled)]
+        return chosen
 
     def _is_another(self, mention: Span, chain: Chain) -> bool:
         """Whether the text shows that it only shares a name with the chain."""
@@ -163,10 +170,9 @@ class _Linker:
                 mention.alias = True
         self._merge(chain, other)
 
-    def join_people(self, *names: Span) -> None:
-        chain, other = (self.chain_of[name] for name in names)
-        if chain.type == other.type == "PERSON":
-            self._merge(chain, other)
+    def join(self, heading: Span, opener: Span) -> None:
+        """The name in a sentence is the better guide to their type."""
+        self._merge(self.chain_of[opener], self.chain_of[heading])
 
     def _merge(self, chain: Chain, other: Chain) -> None:
         if chain is other:
@@ -177,6 +183,18 @@ class _Linker:
         large.type = chain.type
         large.mentions += small.mentions
         self.chain_of.update(dict.fromkeys(small.mentions, large))
+
+
+def _manner(short: Span, chain: Chain, rivalled: bool) -> str:
+    """How a short name came to be joined to a fuller one."""
+    full, key = chain.mentions[0], name_key(short.text)
+    if rivalled:
+        return "shared"
+    if chain.type == "PERSON":
+        return "person" if short.type == "PERSON" else "retyped"
+    if len(key) == 1 and short.text.isupper() and key[0] not in name_key(full.text):
+        return "acronym"
+    return "generic" if is_generic(name_key(full.text)[len(key) :]) else "part"
 
 
 def _are_related(tokens: Tokens, short: Span, full: Span) -> bool:

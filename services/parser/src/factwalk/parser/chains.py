@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from factwalk.core.kinds import EntityType
 from factwalk.parser.tokens import NAME_TYPES, Span
 
-_CERTAIN = dict(zip(NAME_TYPES, np.eye(len(NAME_TYPES), dtype=np.float32), strict=True))
+_CERTAIN = {type_: [float(type_ == other) for other in NAME_TYPES] for type_ in NAME_TYPES}
+_MARKS = frozenset('"“”()[]')
 
 
 @dataclass(slots=True, eq=False)
@@ -31,16 +30,31 @@ class Chain:
 
     def settle(self) -> None:
         """Takes the type that its names vote for, a longer name counting double, and the first of its fullest names."""
+        if len(self.mentions) == 1:
+            self.names, self.name = self.mentions.copy(), self.mentions[0].text
+            self._vote(_votes(self.mentions[0]))
+            return
         self.names = sorted(self.mentions, key=lambda mention: mention.first)
-        votes = [_CERTAIN[m.type] if m.odds is None else m.odds for m in self.names]
-        votes += [vote for vote, m in zip(votes, self.names, strict=False) if m.stop - m.first > 1]
-        shares = votes[0] if len(self.names) == 1 else np.add.reduce(votes) / len(votes)
-        self.odds = dict(zip(NAME_TYPES, shares.tolist(), strict=True))
-        self.type = NAME_TYPES[shares.argmax()]
-        self.name = max(
-            self.names, key=lambda name: (not name.alias, name.text.count(" "), not name.text.isupper())
-        ).text
+        votes = [_votes(name) for name in self.names] + [
+            _votes(name) for name in self.names if name.stop - name.first > 1
+        ]
+        self._vote([sum(column) / len(votes) for column in zip(*votes, strict=True)])
+        self.name = max(self.names, key=_fullness).text
+
+    def _vote(self, shares: list[float]) -> None:
+        self.odds = dict(zip(NAME_TYPES, shares, strict=True))
+        self.type = NAME_TYPES[shares.index(max(shares))]
 
     def chance(self, type_: EntityType) -> float:
         """How likely it is to be of a type."""
-        return self.odds.get(type_, float(type_ == self.type))
+        return self.odds.get(type_, 0.0) if self.odds else float(type_ == self.type)
+
+
+def _votes(name: Span) -> list[float]:
+    return _CERTAIN[name.type] if name.odds is None else name.odds.tolist()
+
+
+def _fullness(name: Span) -> tuple[bool, bool, int, bool]:
+    """ "Ed Holt" comes before 'John "Ed" Holt', and that before "Holt"."""
+    spaces = name.text.count(" ")
+    return not name.alias, spaces > 0 and _MARKS.isdisjoint(name.text), spaces, not name.text.isupper()

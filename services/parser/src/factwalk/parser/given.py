@@ -50,6 +50,7 @@ class Given:
             entity = next(filter(None, map(self._entity, chain.names)), chain)
             for name in chain.names:
                 groups[entity := self._entity(name) or entity].append(name)
+                name.certainty = 1.0 if self._entity(name) else name.certainty
         chains = [Chain(names) for names in groups.values()]
         for chain in chains:
             chain.settle()

@@ -38,18 +38,39 @@ def shortens(key: Key, short: Chain, full: Key, chain: Chain) -> bool:
     """Whether the name of the chain `short` may stand for the fuller name of `chain`."""
     introduced = chain.mentions[0].first < short.mentions[0].first
     if len(key) == 1 and short.name.isupper() and key[0] in acronyms(full):
-        return chain.type != "PERSON" and (len(key[0]) > 2 or short.type == chain.type)
+        return chain.type != "PERSON" and (len(key[0]) > 2 or (short.type == chain.type and introduced))
     if chain.type == "PERSON":
         middle = key == full[-2:-1] and len(key[0]) > 3 and introduced
         return (short.type == "PERSON" or len(key) == 1) and (middle or _shortens_person(key, full))
     if len(key) >= len(full) or chain.type in PLACES or short.type in PLACES:
         return chain.type == short.type == "LOCATION" and full in ((*key, "river"), ("river", *key), ("mount", *key))
+    return _shortens_body(key, short, full, chain, introduced)
+
+
+def _shortens_body(key: Key, short: Chain, full: Key, chain: Chain, introduced: bool) -> bool:
+    """Once the full name is introduced, its place may be left off, or all but its first words or its last noun."""
+    body = introduced and chain.type in ("ORGANIZATION", "FACILITY")
     if full[-len(key) :] == key:
-        return full[: -len(key)] in _PREFIXES
-    if full[: len(key)] != key or any(word in _FUNCTION_WORDS or word.isdigit() for word in full[len(key) :]):
+        front = full[: -len(key)]
+        return front in _PREFIXES or (body and (_is_place(front) or (len(key) == 1 and key[0] in _NOUN_TYPES)))
+    rest = full[len(key) :]
+    if full[: len(key)] != key or rest[0] == "of":
+        return full[: len(key)] == key and body and _is_place(rest[1:])
+    if any(word in _FUNCTION_WORDS or word.isdigit() for word in rest) or _is_place(rest):
         return False
-    # "Acme" shortens "Acme Tools", but a known firm's "Acme Europe" or "Acme Foundation" is another body.
-    return chain.type == "ORGANIZATION" and (introduced or is_generic(full[len(key) :])) and key[-1] not in _NOUN_TYPES
+    # "Acme" shortens "Acme Tools", but a known firm's "Acme Foundation" is another body, and so is its prize.
+    # "BBC" is not BBC Radio, nor "Niels Bohr" the Niels Bohr Institute.
+    other = (short.name.isupper() and len(short.name) < 4) or (short.type == "PERSON" and len(key) > 1)
+    own = introduced and not other and len(rest) < 3 and _NOUN_TYPES.get(rest[-1]) not in ("CONCEPT", "EVENT")
+    return chain.type == "ORGANIZATION" and (own or is_generic(rest)) and key[-1] not in _NOUN_TYPES
+
+
+def _is_place(part: Key) -> bool:
+    """Whether a part of a name says where a body is: the "Supreme Court of Kenya", the "Leeds Rhinos"."""
+    text = " ".join(part).title()
+    return bool(gazetteer.demonym(text)) or any(
+        place.population > 100_000 or place.kind != "city" for place in gazetteer.places(text)
+    )
 
 
 def is_generic(rest: Key) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from factwalk.parser.lexicon import pattern
 from factwalk.parser.nouns import SUBJECTS
+from factwalk.parser.short_names import PLACES, name_key
 from factwalk.parser.tokens import Span, Tokens
 
 _ALIAS_LINK, _OTHER_SCRIPT = pattern("alias_link"), pattern("other_script")
@@ -71,9 +72,15 @@ def _abbreviates(short: Span, name: Span) -> bool:
 
 def heading_and_opener(tokens: Tokens, names: list[Span]) -> tuple[Span, Span] | None:
     """The two names of a page headed "Joe Inman" that opens with "Joseph Cooper Inman, Jr. is"."""
-    if len(names) < 2 or len(tokens.blocks) < 2 or names[0].first or names[0].stop != tokens.blocks[1]:
+    if len(names) < 2 or len(tokens.blocks) < 2 or names[0].first > (tokens.lower[0] == "the"):
         return None
-    heading, opener = names[:2]
-    shared = {*tokens.words[: heading.stop]} & {*tokens.words[opener.first : opener.stop]}
-    introduced = tokens.word(opener.stop) in ("(", "is", "was") and opener.first - heading.stop < 3
-    return (heading, opener) if introduced and any(map(str.istitle, shared)) else None
+    heading, body = names[0], tokens.blocks[1]
+    opener = next((name for name in names if body <= name.first < body + 3), None)
+    if opener is None or (heading.stop != body and tokens.word(heading.stop) != "("):
+        return None
+    introduced = tokens.word(opener.stop) in ("(", "is", "was") or tokens.deps[opener.head] in SUBJECTS
+    ours, theirs = name_key(heading.text), name_key(opener.text)
+    shared = sum(word in theirs for word in ours)
+    alike = 3 * shared >= 2 * len(ours) and (heading.type in PLACES) == (opener.type in PLACES)
+    people = heading.type == opener.type == "PERSON" and shared and tokens.word(opener.stop) in ("(", "is", "was")
+    return (heading, opener) if introduced and (alike or people or "".join(ours) == "".join(theirs)) else None
