@@ -26,5 +26,6 @@ def row_of(sentence, candidates, *ends):
 def describe(frame):
     if frame is None:
         return ""
-    qualifiers = [key if value is True else f"{key}={value}" for key, value in frame.qualifiers.model_dump().items()]
+    flags = {True: "former", False: "present"}
+    qualifiers = [flags.get(value, f"{key}={value}") for key, value in frame.qualifiers.model_dump().items()]
     return " ".join([frame.modality] * bool(frame.modality) + qualifiers)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP, Candidates
 from factwalk.core.facts import context_of
 from factwalk.core.stages import Task
-from factwalk.extractor import pair_mentions
+from factwalk.extractor import pair_batch
 from factwalk.extractor.pairs import PAIRS_PER_TOKEN
 from factwalk.extractor.salient import salient_pairs
 from tests.extractor.cases import words_of
@@ -22,6 +22,10 @@ EXAMPLE = build(
     (12, 13, "literal", "DATE"),
 )
 quick = settings(derandomize=True, deadline=None, max_examples=150)
+
+
+def pair_mentions(sentence):
+    return pair_batch([sentence])[0]
 
 
 def named(sentence, candidates):

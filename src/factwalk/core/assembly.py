@@ -97,13 +97,32 @@ def _relation(key: str, group: list[Stated], document: str, entities: dict[str, 
 
 
 def _qualifiers(each: list[Qualifiers]) -> Qualifiers:
-    """The first value given for each qualifier. A fact that the text also states in its own voice has no speaker."""
-    if len(each) == 1:
-        return each[0]
-    merged = {name: value for qualifiers in reversed(each) for name, value in qualifiers if value is not None}
-    if not all(qualifiers.said_by for qualifiers in each):
-        merged.pop("said_by", None)
-    return Qualifiers(**merged)
+    """What the statements add, given in text order. A fact that the text also states in its own voice has no speaker.
+
+    A statement's `former` is False where it says that the fact holds now, which overrides the statements before it.
+    """
+    said_by = each[0].said_by if all(one.said_by for one in each) else None
+    if now := [place for place, one in enumerate(each) if one.former is False]:
+        each = each[now[-1] :] if any(one.former for one in each[: now[-1]]) else each
+    start, end = _period(each)
+    former = any(one.former and not (start and one.until and _before(one.until, start)) for one in each)
+    at = None if start or end else next((one.at for one in each if one.at), None)
+    return Qualifiers(former=former or None, from_=start, until=end, at=at, said_by=said_by)
+
+
+def _period(each: list[Qualifiers]) -> tuple[str | None, str | None]:
+    """One start and one later end make a period. Where there are more, the statement with the latest date counts."""
+    starts, ends = {one.from_ for one in each if one.from_}, {one.until for one in each if one.until}
+    start, end = min(starts, default=None), min(ends, default=None)
+    if len(starts) <= 1 and len(ends) <= 1 and not (start and end and _before(end, start)):
+        return start, end
+    latest = max(each, key=lambda one: (one.until or one.from_ or "", one.until is None, one.from_ or ""))
+    return latest.from_, latest.until
+
+
+def _before(first: str, second: str) -> bool:
+    """Whether one ISO date is surely before another: 2003 is not before 2003-05."""
+    return first[: len(second)] < second[: len(first)]
 
 
 def _argument(mention: Mention, entities: dict[str, Entity]) -> Argument:

@@ -23,11 +23,6 @@ def pair_batch(sentences: Sequence[Sentence]) -> list[Candidates]:
     return in_stacks(sentences, pair_stack, no_candidates)
 
 
-def pair_mentions(sentence: Sentence) -> Candidates:
-    """The same for one sentence, at several times the cost a token."""
-    return pair_batch([sentence])[0]
-
-
 def pair_stack(stack: Stack) -> list[Candidates]:
     """The same for a stack."""
     commute = walk.commute_times(stack.tree, stack.mention_heads)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP
 from factwalk.extractor.stack import Stack
-from factwalk.extractor.syntax import PREMODIFIERS, PREPOSITIONS, RELATIVE_TAGS, SIDE_BY_SIDE, SUBJECTS, VERBAL
+from factwalk.extractor.syntax import NOMINAL, PREMODIFIERS, PREPOSITIONS, RELATIVE_TAGS, SIDE_BY_SIDE, SUBJECTS, VERBAL
 from factwalk.extractor.walk import Indexes, Mask
 
 COMPLEMENTS = frozenset({"dobj", "attr", "acomp", "oprd"})
@@ -58,12 +58,21 @@ def find_phrases(stack: Stack, sentence: Indexes, path: NDArray[np.int8], outsid
     phrases = np.zeros_like(outside)
     wrong_up = (path == FIRST_SIDE) & ~stack.having("deps", UPWARD).take(sentence, 0)
     wrong_down = (path == SECOND_SIDE) & ~stack.having("deps", DOWNWARD).take(sentence, 0)
-    rows = np.flatnonzero(_at_most(0, wrong_up | wrong_down))
+    ill_matched = (path == SECOND_SIDE) & _ill_matched(stack).take(sentence, 0)
+    rows = np.flatnonzero(_at_most(0, wrong_up | wrong_down | ill_matched))
     paths, outside = _Paths(stack, sentence[rows], path[rows]), outside[rows]
     words = (paths.edges | paths.top) & outside & ~paths.heads_of(paths.edges & paths.each(_passing(stack)))
     linked = _is_one_statement(paths) & _is_readable(paths, words)
     phrases[rows] = _filled_in(paths, words) & outside & linked[:, None]
     return phrases
+
+
+def _ill_matched(stack: Stack) -> Mask:
+    """(sentences, tokens) the list items that the parser hung on a word of another kind: a name on a verb or a noun."""
+    verbal = stack.having("pos", VERBAL)
+    common = stack.having("pos", {"NOUN"}) & ~stack.named & ~stack.having("deps", COMPLEMENTS)
+    mismatch = (stack.at_head(verbal) & stack.having("pos", NOMINAL)) | (stack.named & stack.at_head(common))
+    return stack.having("deps", {"conj"}) & mismatch
 
 
 def _passing(stack: Stack) -> Mask:
@@ -84,15 +93,19 @@ def _is_one_statement(paths: _Paths) -> Mask:
     is_object = has_subject & ~stack.heads_of(stack.having("tags", {"WRB"}))
     relative = paths.having("deps", {"relcl"})
     second_clause = relative & ((paths.up & ~paths.each(is_object)) | (paths.down & ~_at_most(0, subjects)[:, None]))
-    return _at_most(0, other_subject | no_subject | second_clause) & _at_most(1, subjects)
+    # In "an English company that publishes Y" it is not English that publishes.
+    modifier = paths.heads_of(paths.up & paths.having("deps", PREMODIFIERS))
+    borrowed = verbs & paths.down & paths.children_of(modifier)
+    return _at_most(0, other_subject | no_subject | second_clause | borrowed) & _at_most(1, subjects)
 
 
 def _is_readable(paths: _Paths, words: Mask) -> Mask:
-    """Whether the words are few, name no third party, hold one full verb at most, and begin with their head."""
+    """Whether the words are few and whole, name no third party, hold at most one verb, and begin with their head."""
     stack = paths.stack
     prepositions = words & paths.having("deps", PREPOSITIONS)
     verbs = words & paths.each(stack.having("pos", {"VERB"}) & ~stack.having("deps", {"xcomp", "pcomp", "prep"}))
     unfit = words & paths.each(stack.named | stack.having("pos", {"PUNCT", "SYM", "X"}))
+    unfit |= words & paths.each(_hyphenated(stack))
     below_word = paths.children_of(words)
     fronted = paths.down & paths.each(stack.heads > np.arange(stack.width)) & below_word
     aside = paths.having("deps", {"appos"}) & below_word & (paths.up | ~paths.each(stack.named))
@@ -110,11 +123,28 @@ def _filled_in(paths: _Paths, words: Mask) -> Mask:
     complements = paths.each(stack.having("deps", COMPLEMENTS) & ~stack.having("tags", RELATIVE_TAGS))
     words = words | (complements & paths.children_of(words & ~paths.heads_of(paths.edges & complements)))
     objects = words & ~paths.top & paths.having("deps", COMPLEMENTS | {"pobj"})
-    determiners = paths.having("deps", {"det", "poss", "nummod"}) & paths.children_of(objects)
-    small = paths.each(stack.having("deps", SMALL_WORDS) & ~stack.having("pos", {"PUNCT"}))
+    determiners = stack.having("deps", {"det", "nummod", "poss"}) & ~stack.heads_of(stack.having("deps", {"case"}))
+    small = paths.each(_small_words(stack))
     for _ in range(2):
         words = words | (small & paths.children_of(words))
-    return words | determiners
+    return words | (paths.each(determiners) & paths.children_of(objects))
+
+
+def _small_words(stack: Stack) -> Mask:
+    """(sentences, tokens) the modifiers that read well alone: not "owned" of "wholly owned", nor half of "all-star"."""
+    degrees = stack.having("tags", {"RBS", "RBR"}) & stack.at_head(stack.having("deps", {"amod"}))
+    qualified = stack.having("pos", {"VERB"}) & stack.heads_of(stack.having("deps", {"advmod", "npadvmod"}))
+    small = stack.having("deps", SMALL_WORDS) & ~stack.having("pos", {"PUNCT"})
+    return (small & ~_hyphenated(stack) & ~qualified) | degrees
+
+
+def _hyphenated(stack: Stack) -> Mask:
+    """(sentences, tokens) the words beside a hyphen that joins them to another."""
+    hyphens = stack.having("lemmas", {"-"}) & ~stack.having("tags", {":", "SYM", "NFP"})
+    beside = np.zeros_like(hyphens)
+    beside[:, 1:] = hyphens[:, :-1]
+    beside[:, :-1] |= hyphens[:, 1:]
+    return beside
 
 
 def _at_most(limit: int, tokens: Mask) -> Mask:

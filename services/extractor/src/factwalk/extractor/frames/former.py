@@ -1,4 +1,4 @@
-"""Finds what no longer holds. Each reader takes one kind of cue at one token."""
+"""Finds what no longer holds, and what still does. Each reader takes one kind of cue at one token."""
 
 from collections.abc import Container, Iterator
 
@@ -11,8 +11,11 @@ _CUES = word_lists("cues")
 
 
 def former_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
-    """The marks of what is over. Nothing has ended through a verb that is `unreal`: denied, planned or the like."""
-    return read_cues(syntax, _READERS, unreal)
+    """The marks of what is over, and with the value False of what is said to hold now. Where both reach, it is over.
+
+    Nothing has ended through a verb that is `unreal`: denied, planned or the like.
+    """
+    return read_cues(syntax, _PRESENT_READERS) + read_cues(syntax, _READERS, unreal)
 
 
 def over_state(syntax: Syntax, word: int) -> Mark:
@@ -22,9 +25,10 @@ def over_state(syntax: Syntax, word: int) -> Mark:
     nouns, onward = syntax.roles(word), syntax.dependents(word, "xcomp", "acomp")
     # The clause in "was once a judge who lives in Y" has a time of its own.
     spared = [clause for noun in nouns for clause in syntax.dependents(noun, "relcl", "acl")]
+    spared += other_times(syntax, word, "later_times")
     if ends_something(syntax, word):
         # "left Y for Z" and "left Y to join Z" end the time at Y alone.
-        spared += syntax.objects_of(word, "for", "to") + [verb for verb in onward if syntax.tags[verb] == "VB"]
+        spared += syntax.objects_of(word, "for", "to", "under") + [verb for verb in onward if syntax.tags[verb] == "VB"]
         posts = syntax.objects_of(word, "from") + syntax.dependents(word, "dobj")
         nouns += [post for post in posts if syntax.kind(post) != "name"]
     roles = [over_role(syntax, noun, "former") for noun in nouns]
@@ -35,6 +39,20 @@ def over_state(syntax: Syntax, word: int) -> Mark:
         ends=[end for role in roles for end in role.ends],
         unless=spared + [token for role in roles for token in role.unless],
     )
+
+
+def other_times(syntax: Syntax, verb: int, cues: str = "other_times") -> list[int]:
+    """The clauses in "worked for Y before joining Z", and the phrase in "ran Y until its sale to Z"."""
+    links = [link for link in syntax.children[verb] if syntax.lemmas[link] in _CUES[cues]]
+    below = [word for link in links for word in syntax.subtree(link, "prep", "pobj", "pcomp")[1:]]
+    return [word for word in below if syntax.kind(word) != "literal" and syntax.deps[word] != "prep"]
+
+
+def over_origins(syntax: Syntax, verb: int) -> Mark:
+    """`former` for what a verb leads away from. In "from A to B" the parser may hang B on A."""
+    origins = [origin for origin in syntax.objects_of(verb, "from") if syntax.kind(origin) != "literal"]
+    goals = [goal for origin in origins for goal in syntax.objects_of(origin, "to", "for")]
+    return Mark("former", edges=origins, unless=goals)
 
 
 def host_of(syntax: Syntax, token: int) -> int | None:
@@ -68,8 +86,23 @@ def _adjective(syntax: Syntax, word: int) -> Iterator[Mark]:
 
 def _adverb(syntax: Syntax, word: int) -> Iterator[Mark]:
     repeats = syntax.lemma(word + 1 + (syntax.lemma(word + 1) == "a")) in _CUES["repeats"]
-    if syntax.deps[word] == "advmod" and not repeats and syntax.lemma(word + 1) != "from":
+    if (item := _next_item(syntax, word)) is not None:
+        yield Mark("former", ends=[item])
+    elif syntax.deps[word] == "advmod" and not repeats and syntax.lemma(word + 1) != "from":
         yield over_state(syntax, syntax.heads[word])
+
+
+def _next_item(syntax: Syntax, adverb: int) -> int | None:
+    """In "known as A and, previously, B" the adverb speaks of B alone."""
+    joiner = syntax.lemma(adverb - 1 - (syntax.lemma(adverb - 1) == ","))
+    if joiner not in ("and", "or") or syntax.heads[adverb] > adverb:
+        return None
+    first = adverb + 1 + (syntax.lemma(adverb + 1) == ",")
+    first += syntax.lemma(first) in ("as", "the")
+    names = [
+        index for index, mention in enumerate(syntax.mentions) if mention.first == first and mention.kind == "name"
+    ]
+    return max(names, key=lambda index: syntax.mentions[index].stop, default=None)
 
 
 def _no_longer(syntax: Syntax, word: int) -> Iterator[Mark]:
@@ -105,13 +138,8 @@ def _displacing(syntax: Syntax, verb: int) -> Iterator[Mark]:
 
 
 def _moving(syntax: Syntax, verb: int) -> Iterator[Mark]:
-    if (origins := syntax.objects_of(verb, "from")) and _has_happened(syntax, verb):
-        yield Mark("former", edges=origins, unless=_destinations(syntax, origins[0]))
-
-
-def _destinations(syntax: Syntax, origin: int) -> list[int]:
-    """In "from A to B" the parser may hang B on A."""
-    return syntax.objects_of(origin, "to", "for", "in")
+    if _has_happened(syntax, verb):
+        yield over_origins(syntax, verb)
 
 
 def _is_past(syntax: Syntax, verb: int) -> bool:
@@ -151,6 +179,21 @@ def _until(syntax: Syntax, word: int) -> Iterator[Mark]:
         yield over_state(syntax, host)
 
 
+def _present(syntax: Syntax, word: int) -> Iterator[Mark]:
+    """ "currently works for" and "the current CEO of"; not "now lived in" or "is now known as a founder of"."""
+    head = syntax.heads[word]
+    if syntax.deps[word] == "amod":
+        yield over_noun(syntax, word, "former")._replace(value=False)
+    elif syntax.pos[head] in VERBAL and syntax.tense(head) in ("VBZ", "VBP") and _is_state(syntax, head):
+        state = over_state(syntax, head)
+        yield state._replace(value=False, unless=[*state.unless, *other_times(syntax, head)])
+
+
+def _is_state(syntax: Syntax, verb: int) -> bool:
+    return syntax.lemmas[verb] in _CUES["going_on"] and syntax.child(verb, "neg") is None
+
+
+_PRESENT_READERS = by_cue([(_CUES["present_adjectives"] | _CUES["present_adverbs"], _present)])
 _READERS = by_cue(
     [
         (_CUES["former_adjectives"] | _CUES["ending"] | _CUES["displacing"], _adjective),

@@ -38,8 +38,10 @@ def over_role(syntax: Syntax, noun: int, key: Key) -> Mark:
     """The mark of "CEO" in "former president and CEO of Y": its term, its modifiers, and those that its list shares."""
     nouns = _sharing_modifier(syntax, noun)
     edges = [child for item in nouns for child in syntax.dependents(item, "prep", "poss", *PREMODIFIERS)]
-    if syntax.child(nouns[-1], "prep") is None:
-        items = syntax.subtree(syntax.first_conjunct(noun), "conj")
+    items = syntax.subtree(syntax.first_conjunct(noun), "conj")
+    if key == "former" and _still_belongs(syntax, items, nouns):
+        edges = []
+    elif syntax.child(nouns[-1], "prep") is None:
         edges += [child for item in items for child in syntax.dependents(item, "prep") if child > max(items)]
     below = [token for child in edges if syntax.deps[child] in PREMODIFIERS for token in syntax.subtree(child)]
     return Mark(
@@ -47,11 +49,27 @@ def over_role(syntax: Syntax, noun: int, key: Key) -> Mark:
     )
 
 
+def _still_belongs(syntax: Syntax, items: list[int], nouns: list[int]) -> bool:
+    """Whether the list reads like "a member and former treasurer of Y"."""
+    if items[0] in nouns or syntax.lemmas[items[0]] not in _CUES["belonging"]:
+        return False
+    own_object = any(link < nouns[0] for link in syntax.dependents(items[0], "prep"))
+    words = syntax.lemmas[items[0] : nouns[-1] + 1]
+    return not own_object and _CUES["leaders"].isdisjoint(words)
+
+
 def _next_roles(syntax: Syntax, nouns: list[int]) -> list[int]:
-    """In "former CEO of Y and chairman of Z" the parser may hang "chairman" on Y."""
+    """In "former CEO of Y and chairman of Z" the parser may hang "chairman" on Y, and likewise the next person."""
     objects = [item for noun in nouns for item in syntax.objects_of(noun, "of", "at", "for")]
     listed = [item for first in objects for item in syntax.subtree(first, "conj")[1:]]
-    return [item for item in listed if syntax.kind(item) != "name" and syntax.child(item, "prep") is not None]
+    roles = [item for item in listed if syntax.kind(item) != "name" and syntax.child(item, "prep") is not None]
+    if any(_is_person(syntax, item) for item in objects):
+        return roles
+    return roles + [item for item in listed if _is_person(syntax, item)]
+
+
+def _is_person(syntax: Syntax, token: int) -> bool:
+    return syntax.kind(token) == "name" and syntax.mentions[syntax.headed[token]].type == "PERSON"
 
 
 def joint_subjects(syntax: Syntax, verb: int) -> list[int]:
