@@ -133,7 +133,9 @@ def _filled_in(paths: _Paths, words: Mask) -> Mask:
 def _small_words(stack: Stack) -> Mask:
     """(sentences, tokens) the modifiers that read well alone: not "owned" of "wholly owned", nor half of "all-star"."""
     degrees = stack.having("tags", {"RBS", "RBR"}) & stack.at_head(stack.having("deps", {"amod"}))
-    qualified = stack.having("pos", {"VERB"}) & stack.heads_of(stack.having("deps", {"advmod", "npadvmod"}))
+    qualified = stack.having("pos", {"VERB"}) & stack.heads_of(
+        stack.having("deps", {"advmod", "npadvmod", *PREMODIFIERS})
+    )
     small = stack.having("deps", SMALL_WORDS) & ~stack.having("pos", {"PUNCT"})
     return (small & ~_hyphenated(stack) & ~qualified) | degrees
 

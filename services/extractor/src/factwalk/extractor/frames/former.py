@@ -25,7 +25,7 @@ def over_state(syntax: Syntax, word: int) -> Mark:
     nouns, onward = syntax.roles(word), syntax.dependents(word, "xcomp", "acomp")
     # The clause in "was once a judge who lives in Y" has a time of its own.
     spared = [clause for noun in nouns for clause in syntax.dependents(noun, "relcl", "acl")]
-    spared += other_times(syntax, word, "later_times")
+    spared += other_times(syntax, word, "later_times") + _companions(syntax, word)
     if ends_something(syntax, word):
         # "left Y for Z" and "left Y to join Z" end the time at Y alone.
         spared += syntax.objects_of(word, "for", "to", "under") + [verb for verb in onward if syntax.tags[verb] == "VB"]
@@ -46,6 +46,14 @@ def other_times(syntax: Syntax, verb: int, cues: str = "other_times") -> list[in
     links = [link for link in syntax.children[verb] if syntax.lemmas[link] in _CUES[cues]]
     below = [word for link in links for word in syntax.subtree(link, "prep", "pobj", "pcomp")[1:]]
     return [word for word in below if syntax.kind(word) != "literal" and syntax.deps[word] != "prep"]
+
+
+def _companions(syntax: Syntax, verb: int) -> list[int]:
+    """Whoever "lived in Y with her husband" may have him still."""
+    if ends_something(syntax, verb):
+        return []
+    nouns = [noun for first in syntax.objects_of(verb, "with") for noun in syntax.subtree(first, "conj", "compound")]
+    return [syntax.phrase_head(noun) for noun in nouns if syntax.lemmas[noun] in _CUES["lasting"]]
 
 
 def over_origins(syntax: Syntax, verb: int) -> Mark:
@@ -164,6 +172,8 @@ def _past_post(syntax: Syntax, verb: int) -> Iterator[Mark]:
     """ "was CEO of Y": a post is held somewhere, unlike the trades in "was a Norwegian architect and painter"."""
     if syntax.tags[verb] in ("VBZ", "VBP") or syntax.deps[verb] == "auxpass" or not _is_past(syntax, verb):
         return
+    if _is_at_organization(syntax, verb) and syntax.roles(verb):
+        yield over_state(syntax, verb)
     for noun in syntax.roles(verb):
         items = syntax.subtree(noun, "conj")
         held = [item for item in items if syntax.objects_of(item, "of", "at", "for") or syntax.dependents(item, "poss")]
@@ -171,6 +181,25 @@ def _past_post(syntax: Syntax, verb: int) -> Iterator[Mark]:
         for post in held if trades or not held else items:
             if syntax.lemmas[post] not in _CUES["lasting"]:
                 yield over_role(syntax, post, "former")
+
+
+def _is_at_organization(syntax: Syntax, verb: int) -> bool:
+    """ "Y, where she was CEO" names the post's place outside its clause."""
+    place = syntax.headed.get(syntax.heads[verb])
+    where = any(syntax.lemmas[word] == "where" for word in syntax.children[verb])
+    return where and place is not None and syntax.mentions[place].type == "ORGANIZATION"
+
+
+def _spell(syntax: Syntax, noun: int) -> Iterator[Mark]:
+    """ "spent years at Y", "held the post of" and "joined Z after years at Y"; not "was promoted after years"."""
+    head = syntax.heads[noun]
+    if syntax.deps[noun] == "dobj" and syntax.lemmas[head] in _CUES["passing"] and _is_past(syntax, head):
+        yield over_state(syntax, head)
+        yield over_role(syntax, noun, "former")
+    elif syntax.lemmas[head] in ("after", "follow", "following"):
+        verb = syntax.heads[head]
+        if (syntax.lemmas[verb] in _CUES["moving"] or ends_something(syntax, verb)) and _has_happened(syntax, verb):
+            yield Mark("former", edges=syntax.dependents(noun, "prep"), unless=syntax.dependents(verb, "dobj"))
 
 
 def _until(syntax: Syntax, word: int) -> Iterator[Mark]:
@@ -205,6 +234,7 @@ _READERS = by_cue(
         (_CUES["moving"], _moving),
         (_CUES["states"], _past_state),
         ({"be"}, _past_post),
+        (_CUES["spells"], _spell),
         ({"until", "till"}, _until),
     ]
 )

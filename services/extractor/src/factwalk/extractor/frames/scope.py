@@ -7,7 +7,7 @@ relative clause, nor what a noun phrase merely takes for granted ("did not meet 
 from collections.abc import Sequence
 
 from factwalk.extractor.frames.marks import Key, Mark
-from factwalk.extractor.syntax import PREMODIFIERS, VERBAL, Syntax
+from factwalk.extractor.syntax import PREMODIFIERS, SUBJECTS, VERBAL, Syntax
 from factwalk.extractor.words import word_lists
 
 _CUES = word_lists("cues")
@@ -28,10 +28,20 @@ def over_noun(syntax: Syntax, word: int, key: Key) -> Mark:
     """The mark of an adjective's noun: it holds between the noun and its modifiers, not for what its bearer does."""
     noun = syntax.phrase_head(word + 2 if syntax.lemma(word + 1) == "-" and syntax.lemma(word + 2) else word)
     if syntax.kind(noun) == "name":
-        titles = range(word + 1, syntax.mentions[syntax.headed[noun]].first)
-        edges = [*titles, *syntax.dependents(noun, "poss")] if titles else []
-        return Mark(key, edges=edges, ends=_terms(syntax, titles), unless=_origins(syntax, titles, titles))
+        return _over_titles(syntax, word, noun, key)
     return over_role(syntax, noun, key)
+
+
+def _over_titles(syntax: Syntax, word: int, noun: int, key: Key) -> Mark:
+    """The titles up to the first person: in "former CEO X and chairman Y" the parser may hang them all on Y."""
+    listed = (
+        token for token in range(word + 1, noun) if _is_person(syntax, token) and syntax.lemma(token + 1) == "and"
+    )
+    bearer = next(listed, noun)
+    titles = range(word + 1, syntax.mentions[syntax.headed[bearer]].first)
+    edges = [*titles, *syntax.dependents(noun, "poss")] if titles else []
+    spared = [*_origins(syntax, titles, titles), *range(bearer + 1, noun)]
+    return Mark(key, edges=edges, ends=_terms(syntax, titles), unless=spared)
 
 
 def over_role(syntax: Syntax, noun: int, key: Key) -> Mark:
@@ -44,9 +54,8 @@ def over_role(syntax: Syntax, noun: int, key: Key) -> Mark:
     elif syntax.child(nouns[-1], "prep") is None:
         edges += [child for item in items for child in syntax.dependents(item, "prep") if child > max(items)]
     below = [token for child in edges if syntax.deps[child] in PREMODIFIERS for token in syntax.subtree(child)]
-    return Mark(
-        key, edges=edges, ends=_terms(syntax, nouns), unless=_origins(syntax, below, nouns) + _next_roles(syntax, nouns)
-    )
+    mark = Mark(key, edges=edges, ends=_terms(syntax, nouns), unless=_origins(syntax, below, nouns))
+    return _past_objects(syntax, mark, nouns)
 
 
 def _still_belongs(syntax: Syntax, items: list[int], nouns: list[int]) -> bool:
@@ -58,14 +67,23 @@ def _still_belongs(syntax: Syntax, items: list[int], nouns: list[int]) -> bool:
     return not own_object and _CUES["leaders"].isdisjoint(words)
 
 
-def _next_roles(syntax: Syntax, nouns: list[int]) -> list[int]:
-    """In "former CEO of Y and chairman of Z" the parser may hang "chairman" on Y, and likewise the next person."""
+def _past_objects(syntax: Syntax, mark: Mark, nouns: list[int]) -> Mark:
+    """Sorts out what the parser hung on Y in "former CEO of Y".
+
+    The chairman in "and chairman of Z" and the next person of a list are spared. In "Formerly CEO of Y, X runs Z"
+    the person bears the role, and what he does is spared.
+    """
     objects = [item for noun in nouns for item in syntax.objects_of(noun, "of", "at", "for")]
     listed = [item for first in objects for item in syntax.subtree(first, "conj")[1:]]
-    roles = [item for item in listed if syntax.kind(item) != "name" and syntax.child(item, "prep") is not None]
-    if any(_is_person(syntax, item) for item in objects):
-        return roles
-    return roles + [item for item in listed if _is_person(syntax, item)]
+    spared = [item for item in listed if syntax.kind(item) != "name" and syntax.child(item, "prep") is not None]
+    places = [item for item in objects if not _is_person(syntax, item)]
+    people = [item for place in places for item in syntax.subtree(place, "conj", "appos") if _is_person(syntax, item)]
+    if people and syntax.deps[nouns[0]] in SUBJECTS:
+        spared += [syntax.heads[nouns[0]], *syntax.dependents(people[0], "relcl", "acl", "appos", "conj")]
+        return mark._replace(edges=[*mark.edges, people[0]], unless=[*mark.unless, *spared])
+    if syntax.deps[nouns[0]] == "appos":
+        spared += [person for person in people if syntax.deps[person] == "conj"]
+    return mark._replace(unless=[*mark.unless, *spared])
 
 
 def _is_person(syntax: Syntax, token: int) -> bool:
