@@ -12,6 +12,7 @@ from factwalk.teach.views import Question
 from lab.evaluation.files import read_lines
 from lab.training.corpora import fewrel, properties
 from lab.training.passages import join_tokens
+from lab.training.selection import USES, taught
 
 OWN, OTHER = (10, 85, 60), (0, 25, 20)
 """How many sentences give examples, are stored and are scored: of a relation to teach, and of any other."""
@@ -64,7 +65,10 @@ def split(data: Path, relations: Collection[str], half: int) -> Split:
 
 
 def _unseen(data: Path) -> dict[str, list[Labelled]]:
-    rows, seen = read_lines(data / "fewrel/train.jsonl.gz"), {passage.text for passage in fewrel(data)}
+    rows, seen = (
+        read_lines(data / "fewrel/train.jsonl.gz"),
+        {each.text for each in taught(fewrel(data), USES["fewrel"])},
+    )
     random.Random(1).shuffle(rows)
     found = defaultdict(list)
     for row in rows:

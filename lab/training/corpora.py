@@ -1,10 +1,8 @@
-"""A reader for each training set."""
+"""A reader for each training set. `selection.py` chooses among what they read."""
 
-import gzip
 import json
 import random
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -12,8 +10,12 @@ from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
+from factwalk.core.schema_files import resolve
 from factwalk.core.trained import directed, trained_relations
-from lab.training.model_labels import COMPLETE, labelled, labels_of, read_facts, written
+from factwalk.grounder.learned.embedding import described, wording_of
+from factwalk.grounder.learned.synonyms import plain
+from lab.evaluation.files import read_lines, read_table, read_text
+from lab.training.model_labels import COMPLETE, labelled, labels_of, pages, read_facts, written
 from lab.training.passages import Fact, Passage, Region, Span, join_tokens, occurrences
 
 HELD_OUT = frozenset({"P59", "P105", "P135", "P840", "P915", "P921", "P1435", "P1877", "P2094", "P3450"})
@@ -23,8 +25,6 @@ HELD_OUT_NAMES = re.compile(
     r"|heritage|after a work|(weight|competition) class|season of)"
 )
 """The same properties, as model labels and Rel2Text may call them."""
-PER_RELATION, LONGEST = 130, 190
-"""A set with one label a sentence teaches little for what it costs, so only its shorter sentences are used."""
 
 CORE = {
     "product_or_service_of": "^product", "acquired_by": "^acquired", "collaboration": "partner",
@@ -41,18 +41,10 @@ KNOWLEDGENET = {
 }  # fmt: skip
 
 
-def _text(path: Path) -> str:
-    return (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()).decode()
-
-
-def _lines(path: Path) -> list[Any]:
-    return [json.loads(line) for line in _text(path).split("\n") if line]
-
-
 @cache
 def properties(data: Path) -> dict[str, Any]:
     """Wikidata's properties, by id and by label."""
-    rows = _lines(data / "wikidata/properties.jsonl")
+    rows = read_lines(data / "wikidata/properties.jsonl")
     return {row["label"]: row for row in rows} | {row["id"]: row for row in rows}
 
 
@@ -80,27 +72,10 @@ def _between(spans: list[Span], first: int, last: int) -> list[Span]:
     return [(spans[first][0], spans[last][1])]
 
 
-def _some(passages: Iterable[Passage], most: int = PER_RELATION, longest: int = LONGEST) -> Iterator[Passage]:
-    short = [passage for passage in passages if passage.facts and len(passage.text) <= longest]
-    random.Random(0).shuffle(short)
-    seen: Counter[tuple[str, bool]] = Counter()
-    for passage in short:
-        kind = passage.facts[0].relation, passage.facts[0].true
-        seen[kind] += 1
-        if seen[kind] <= most:
-            yield passage
-
-
-def _labelled_and_some(passages: Iterable[Passage], most: int) -> Iterator[Passage]:
-    passages = list(passages)
-    yield from (passage for passage in passages if passage.regions)
-    yield from _some((passage for passage in passages if not passage.regions), most, 220)
-
-
 def knowledgenet(data: Path) -> Iterator[Passage]:
     """People's labels for a few properties of each passage, and model labels for all else."""
     labels = labels_of("knowledgenet")
-    for document in _lines(data / "knowledgenet/train.jsonl"):
+    for document in read_lines(data / "knowledgenet/train.jsonl"):
         passage = Passage(document["documentText"], [])
         for part in document["passages"]:
             bounds = part["passageStart"], part["passageEnd"]
@@ -133,7 +108,7 @@ def _document(data: Path, document: Any) -> tuple[Passage, list[Span]]:
 
 def redocred(data: Path) -> Iterator[Passage]:
     """Documents labelled in full for 96 properties."""
-    documents = json.loads(_text(data / "redocred/train.json.gz"))
+    documents = json.loads(read_text(data / "redocred/train.json.gz"))
     names = {_relation(data, label["r"]) for document in documents for label in document["labels"]}
     complete = frozenset(directed(name)[0] for name in names if name and name[0] != "~")
     for document in documents:
@@ -142,37 +117,49 @@ def redocred(data: Path) -> Iterator[Passage]:
 
 
 def docred(data: Path) -> Iterator[Passage]:
-    """DocRED lacks two thirds of its facts, so it is read only as far as model labels fill them in."""
+    """DocRED lacks two thirds of its facts, so its labels count only where model labels fill them in."""
     labels = labels_of("docred")
-    for number, document in enumerate(json.loads(_text(data / "docred/train.json.gz"))):
-        if f"{number}:0" in labels:
-            passage, sentences = _document(data, document)
-            # What rests on several sentences is neither taught nor denied in any one of them.
-            passage.facts = [f if len(f.evidence) == 1 else replace(f, evidence=(-1,)) for f in passage.facts]
-            for n, bounds in enumerate(sentences):
-                if (notation := labels.get(f"{number}:{n}")) is not None:
-                    passage.regions.append(Region(*bounds, COMPLETE))
-                    passage.facts += read_facts(notation, passage.text, *bounds)
-            yield Passage(passage.text[: passage.regions[-1].end], passage.facts, passage.regions)
+    for number, document in enumerate(json.loads(read_text(data / "docred/train.json.gz"))):
+        passage, sentences = _document(data, document)
+        # What rests on several sentences is neither taught nor denied in any one of them.
+        passage.facts = [f if len(f.evidence) == 1 else replace(f, evidence=(-1,)) for f in passage.facts]
+        for n, bounds in enumerate(sentences):
+            if (notation := labels.get(f"{number}:{n}")) is not None:
+                passage.regions.append(Region(*bounds, COMPLETE))
+                passage.facts += read_facts(notation, passage.text, *bounds)
+        yield passage if passage.regions else Passage(passage.text, [])
 
 
 def gum(data: Path) -> Iterator[Passage]:
     """Model-labelled news, interviews, travel guides and papers, which mostly state no fact."""
     labels = labels_of("gum")
-    for key, text in re.findall(r"(?ms)^# sent_id = (\S+)$.*?^# text = ([^\n]*)", _text(data / "gum/train.conllu.gz")):
-        if key in labels:
-            yield labelled(text, labels[key])
+    for key, text in re.findall(
+        r"(?ms)^# sent_id = (\S+)$.*?^# text = ([^\n]*)", read_text(data / "gum/train.conllu.gz")
+    ):
+        yield labelled(text, labels[key]) if key in labels else Passage(text, [])
+
+
+def gap(data: Path) -> Iterator[Passage]:
+    """Model-labelled passages of Wikipedia that each name several people."""
+    rows = read_table(data / "gap/gap-development.tsv")
+    passages = {row["ID"].removeprefix("development-"): Passage(row["Text"], []) for row in rows}
+    for key, notation in labels_of("gap").items():
+        number, *offsets = key.split(":")
+        passage, (start, end) = passages[number], map(int, offsets)
+        passage.regions.append(Region(start, end, COMPLETE))
+        passage.facts += read_facts(notation, passage.text, start, end)
+    return iter(passages.values())
 
 
 def fewrel(data: Path) -> Iterator[Passage]:
-    """One labelled pair a sentence."""
+    """One labelled pair a sentence. Those of held-out properties are left out."""
 
     def read(row: Any) -> Passage:
         text, spans = join_tokens(row["tokens"])
         head, tail = (_between(spans, row[end][0], row[end][1] - 1) for end in "ht")
         return Passage(text, _facts(head, _relation(data, row["relation"]), tail))
 
-    return _some(map(read, _lines(data / "fewrel/train.jsonl.gz")), longest=140)
+    return (read(row) for row in read_lines(data / "fewrel/train.jsonl.gz") if _relation(data, row["relation"]))
 
 
 def hyperred(data: Path) -> Iterator[Passage]:
@@ -186,7 +173,7 @@ def hyperred(data: Path) -> Iterator[Passage]:
         ]
         return Passage(text, [fact for some in facts for fact in some])
 
-    return _some(map(read, _lines(data / "hyperred/train.jsonl.gz")), 60)
+    return map(read, read_lines(data / "hyperred/train.jsonl.gz"))
 
 
 def core(data: Path) -> Iterator[Passage]:
@@ -201,7 +188,7 @@ def core(data: Path) -> Iterator[Passage]:
         passage.facts[:0] = _facts(ends[invert], CORE.get(row["relation"]), ends[not invert])
         return passage
 
-    return _labelled_and_some(map(read, _lines(data / "core/train.jsonl.gz")), 100)
+    return map(read, read_lines(data / "core/train.jsonl.gz"))
 
 
 def webred(data: Path) -> Iterator[Passage]:
@@ -210,8 +197,8 @@ def webred(data: Path) -> Iterator[Passage]:
 
     def read(number: int, row: Any) -> Passage:
         text, ends = "", {"SUBJ": [], "OBJ": []}
-        for plain, role, words in re.findall(r"(?s)(.*?)(?:(SUBJ|OBJ)\{([^}]*)\}|$)", row["sentence"]):
-            text += plain + words
+        for between, role, words in re.findall(r"(?s)(.*?)(?:(SUBJ|OBJ)\{([^}]*)\}|$)", row["sentence"]):
+            text += between + words
             if role:
                 ends[role].append((len(text) - len(words), len(text)))
         if str(number) in labels:
@@ -220,7 +207,7 @@ def webred(data: Path) -> Iterator[Passage]:
         relation = None if 0 < share < 0.6 else _relation(data, row["relation_id"])
         return Passage(text, _facts(ends["SUBJ"], relation, ends["OBJ"], true=share > 0))
 
-    return _labelled_and_some(starmap(read, enumerate(_lines(data / "webred/train.jsonl.gz"))), 10)
+    return starmap(read, enumerate(read_lines(data / "webred/train.jsonl.gz")))
 
 
 def _named(data: Path, text: str, subject: str, label: str, object_: str) -> Passage:
@@ -230,23 +217,23 @@ def _named(data: Path, text: str, subject: str, label: str, object_: str) -> Pas
 
 def tekgen(data: Path) -> Iterator[Passage]:
     """Sentences aligned to triples by machine."""
-    rows = _lines(data / "tekgen/train.jsonl.gz")
-    return _some((_named(data, row["sent"], row["sub_label"], row["rel"], row["obj_label"]) for row in rows), 30, 150)
+    rows = read_lines(data / "tekgen/train.jsonl.gz")
+    return (_named(data, row["sent"], row["sub_label"], row["rel"], row["obj_label"]) for row in rows)
 
 
 def rel2text(data: Path) -> Iterator[Passage]:
     """Plain sentences for 1,522 relations."""
-    rows = _lines(data / "rel2text/train.jsonl.gz")
-    return _some(_named(data, row["sentence"], row["head"], row["relation"], row["tail"]) for row in rows)
+    rows = read_lines(data / "rel2text/train.jsonl.gz")
+    return (_named(data, row["sentence"], row["head"], row["relation"], row["tail"]) for row in rows)
 
 
 def pararel(data: Path) -> Iterator[Passage]:
     """Paraphrase patterns, filled with the names of FewRel's pairs for the same property."""
     names: dict[str, list[list[str]]] = {}
-    for row in _lines(data / "fewrel/train.jsonl.gz"):
+    for row in read_lines(data / "fewrel/train.jsonl.gz"):
         names.setdefault(row["relation"], []).append([" ".join(row["tokens"][slice(*row[end])]) for end in "ht"])
     choose = random.Random(0).choice
-    for row in _lines(data / "pararel/patterns.jsonl"):
+    for row in read_lines(data / "pararel/patterns.jsonl"):
         if row["relation"] in names:
             subject, object_ = choose(names[row["relation"]])
             text = row["pattern"].replace("[X]", subject).replace("[Y]", object_)
@@ -256,10 +243,14 @@ def pararel(data: Path) -> Iterator[Passage]:
 def descriptions(data: Path) -> dict[str, tuple[list[str], list[str]]]:
     """The other names and the descriptions of each relation."""
     found: dict[str, tuple[list[str], list[str]]] = {}
-    for row in _lines(data / "rel2text/train.jsonl.gz"):
+    for relation in described(schema := resolve("dbpedia")):
+        found["~" + plain(wording_of(relation, schema))] = [], [relation.description]
+    for row in read_lines(data / "rel2text/train.jsonl.gz"):
         found["~" + row["relation"]] = [], [row["description"]]
+    offered = {relation.name.removeprefix("wdt:") for relation in described(resolve("wikidata"))}
     for row in properties(data).values():
-        found["~" + row["label"]] = row["aliases"], [row["description"]]
+        if row["id"] in offered - HELD_OUT or "~" + row["label"] in found:
+            found["~" + row["label"]] = row["aliases"], [row["description"]]
     for relation in trained_relations().values():
         same = [properties(data)[key] for key in relation.wikidata if key in properties(data)]
         found[relation.name] = [], [relation.description] * 2 + [row["description"] for row in same[:1]]
@@ -268,5 +259,9 @@ def descriptions(data: Path) -> dict[str, tuple[list[str], list[str]]]:
 
 READERS: dict[str, Callable[[Path], Iterable[Passage]]] = {
     reader.__name__: reader
-    for reader in (knowledgenet, redocred, docred, gum, core, fewrel, hyperred, webred, tekgen, rel2text, pararel)
-} | {"written": lambda _: written("written"), "properties": lambda _: written("properties")}
+    for reader in (knowledgenet, redocred, docred, gum, gap, core, fewrel, hyperred, webred, tekgen, rel2text, pararel)
+} | {
+    "written": lambda _: written("written"),
+    "properties": lambda _: written("properties"),
+    "pages": lambda _: (Passage(page.text, []) for page in pages()),
+}

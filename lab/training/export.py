@@ -1,59 +1,50 @@
-"""Writes a checkpoint's averaged weights as an int8 ONNX model: `python -m lab.training.export`."""
+"""Writes the student as an int8 ONNX model."""
 
-import argparse
+import random
 import shutil
-import tempfile
 from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
-from onnxruntime.quantization import quantize_dynamic
+from transformers.utils import cached_file
 
-from factwalk.grounder.learned.encoder import SHIPPED
-from factwalk.grounder.learned.features import Featurizer, Inputs
-from factwalk.grounder.learned.glosses import name_gloss
-from factwalk.grounder.learned.rows import OUTPUTS
-from lab.training.network import PRETRAINED, Network
+from factwalk.extractor.pairs import pair_batch
+from factwalk.grounder.learned.encoder import Outputs
+from factwalk.grounder.learned.features import Inputs, stacked
+from lab.training.corpus import Corpus
+from lab.training.glosses import GlossSampler
+from lab.training.int8 import to_int8
+from lab.training.network import Network
 
+SENTENCES, GLOSSES = 300, 100
+"""How many of each set the scales."""
 AXES = {
-    "pieces": {1: "pieces"}, "tokens": {1: "tokens"}, "mentions": {1: "mentions"}, "pairs": {1: "pairs"},
-    "weights": {1: "pairs", 2: "tokens"}, "path": {1: "pairs", 2: "tokens"},
-    "logits": {1: "directed"}, "meanings": {1: "directed"}, "states": {1: "tokens"},
+    "pieces": ["pieces"], "tokens": ["tokens"], "mentions": ["mentions"], "pairs": ["pairs"],
+    "weights": ["pairs", "tokens"], "path": ["pairs", "tokens"],
+    "logits": ["directed"], "meanings": ["directed"], "states": ["tokens"],
 }  # fmt: skip
 
 
-def export(checkpoint: Path, folder: Path) -> None:
+def examples_of(network: Network, corpus: Corpus) -> list[Inputs]:
+    """Random sentences and glosses."""
+    rng, featurizer = random.Random(0), network.reader.featurizer
+    sentences = [sample.sentence for sample in rng.sample(corpus.labelled, SENTENCES)]
+    paired = zip(sentences, pair_batch(sentences), strict=True)
+    glosses = rng.sample(GlossSampler(corpus.descriptions, corpus.labelled).bank(), GLOSSES)
+    return [featurizer.sentence(*each) for each in paired if len(each[1].pairs)] + [*map(featurizer.gloss, glosses)]
+
+
+def export(network: Network, examples: list[Inputs], pretrained: str, folder: Path) -> None:
     """Writes the encoder and its word pieces into a model folder."""
-    state, network = torch.load(checkpoint), Network(OUTPUTS).eval()
-    network.load_state_dict(state["network"] | state["average"])
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(hf_hub_download(PRETRAINED, "tokenizer.json"), folder / "tokenizer.json")
-    example = Featurizer(folder / "tokenizer.json").gloss(name_gloss("birth place"))
-    with tempfile.TemporaryDirectory() as scratch:
-        floats = Path(scratch, "floats.onnx")
-        arguments = tuple(torch.from_numpy(array)[None] for array in example)
-        names = {"input_names": list(Inputs._fields), "output_names": ["logits", "meanings", "states"]}
-        torch.onnx.export(network, arguments, floats, dynamo=False, opset_version=20, dynamic_axes=AXES, **names)
-        # Seven-bit weights cannot overflow on processors without VNNI.
-        quantize_dynamic(floats, folder / "encoder.onnx", ["MatMul", "Gather"], per_channel=True, reduce_range=True,
-                         nodes_to_exclude=_small_tables(floats))  # fmt: skip
-
-
-def _small_tables(path: Path) -> list[str]:
-    """Of the tables only the vocabulary is worth quantising, and activations are looked up as they are."""
-    import onnx
-
-    nodes = onnx.load(path).graph.node
-    return [node.name for node in nodes if node.op_type == "Gather" and node.input[0] != "reader.words.weight"]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--work", type=Path, default=Path("work/encoder"))
-    parser.add_argument("--model", type=Path, default=SHIPPED)
-    arguments = parser.parse_args()
-    export(arguments.work / "checkpoint.pt", arguments.model)
-
-
-if __name__ == "__main__":
-    main()
+    shutil.copyfile(cached_file(pretrained, "tokenizer.json"), folder / "tokenizer.json")
+    to_int8(network.eval(), examples)
+    torch.onnx.export(
+        network,
+        tuple(map(torch.from_numpy, stacked(examples[:3]))),
+        folder / "encoder.onnx",
+        input_names=Inputs._fields,
+        output_names=Outputs._fields,
+        dynamic_axes={name: dict(enumerate(["sentences", *axes])) for name, axes in AXES.items()},
+        dynamo=False,
+        opset_version=20,
+    )

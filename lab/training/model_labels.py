@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from factwalk.core.trained import trained_relations
 from lab.training.passages import EVERY, Fact, Passage, Region, Span, occurrences
@@ -43,3 +44,22 @@ def written(name: str) -> Iterator[Passage]:
     for line in (FOLDER / f"{name}.txt").read_text("utf-8").splitlines():
         text, _, notation = line.partition(" ##")
         yield labelled(text, notation.strip())
+
+
+class Page(NamedTuple):
+    """A model-written web page."""
+
+    text: str
+    marks: list[tuple[int, str | None]]
+    """Where each pronoun or nominal ends, and the name that it stands for, if any."""
+
+
+def pages() -> Iterator[Page]:
+    """The pages of pages.txt, with their marks taken out of the text."""
+    for marked in (FOLDER / "pages.txt").read_text("utf-8").split("\n====\n"):
+        *parts, last = re.split(r"\{([^{}]*)\}", marked.strip())
+        text, marks = "", []
+        for plain, name in zip(parts[::2], parts[1::2], strict=True):
+            text += plain
+            marks.append((len(text), None if name == "-" else name))
+        yield Page(text + last, marks)

@@ -1,9 +1,10 @@
 """Parses labelled passages and ties their labels to the parser's mentions."""
 
 import pickle
+import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -14,8 +15,12 @@ from factwalk.core.trained import trained_relations
 from factwalk.grounder.learned.synonyms import plain, synonyms
 from lab.training.corpora import HELD_OUT_NAMES, READERS
 from lab.training.passages import EVERY, Fact, Passage, Region, Span
+from lab.training.selection import USES, taught
 
 LEAST_OVERLAP = 0.4
+_TRIMMINGS = re.compile(
+    r"(?i)^\W*(the )?((dr|mrs?|ms|st|sir|lady|lord|king|queen|prince|princess|emperor)\.? )?|(['’]s)?\W*$"
+)
 
 
 @dataclass
@@ -26,6 +31,8 @@ class Label:
     pairs: list[tuple[int, int]]
     sure: bool = True
     """False where the document states the fact, but perhaps not in this sentence."""
+    miscut: dict[int, bool] = field(default_factory=dict)
+    """For each end that is a name or a literal, whether the parser's words for it differ from the label's."""
 
 
 @dataclass
@@ -50,19 +57,34 @@ def _parser():
     return Parser()
 
 
-def load_samples(data: Path, work: Path, source: str) -> list[Sample]:
-    """One set's samples. Parses are kept in the work folder; delete them after the parser changes."""
-    passages = list(READERS[source](data))
+def _parses(texts: list[str], work: Path, source: str) -> dict[str, Parse]:
+    """Parses are kept in the work folder; delete them after the parser changes."""
     path = work / f"parses-{source}.pickle"
     parses: dict[str, Parse] = pickle.loads(path.read_bytes()) if path.exists() else {}
-    if missing := sorted({passage.text for passage in passages} - parses.keys()):
-        for first in range(0, len(missing), 128):
-            texts = missing[first : first + 128]
+    if missing := sorted({*texts} - parses.keys()):
+        for texts in (missing[first : first + 200] for first in range(0, len(missing), 200)):
             parses |= zip(texts, _parser().parse([Document(text=text) for text in texts]), strict=True)
         work.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(parses))
+    return parses
+
+
+def load_samples(data: Path, work: Path, source: str) -> list[Sample]:
+    """One set's labelled sentences."""
+    passages = list(taught(READERS[source](data), USES[source]))
+    parses = _parses([passage.text for passage in passages], work, source)
     samples = (sample for passage in passages for sample in align(source, passage, parses[passage.text]))
-    return [s for s in samples if not any(HELD_OUT_NAMES.match(label.fact.relation) for label in s.labels)]
+    allowed = (s for s in samples if not any(HELD_OUT_NAMES.match(label.fact.relation) for label in s.labels))
+    # WebRED repeats a sentence for each of its pairs.
+    return list({s.sentence.text if source == "webred" and s.region.complete else id(s): s for s in allowed}.values())
+
+
+def load_sentences(data: Path, work: Path, source: str) -> list[Sentence]:
+    """All of one set's sentences, labelled or not, as the parser gives them."""
+    passages = READERS[source](data)
+    texts = [p.text for p in passages if not any(HELD_OUT_NAMES.match(fact.relation) for fact in p.facts)]
+    parses = _parses(texts, work, source)
+    return [sentence for text in texts for sentence in parses[text].sentences]
 
 
 def align(source: str, passage: Passage, parse: Parse) -> Iterator[Sample]:
@@ -71,6 +93,7 @@ def align(source: str, passage: Passage, parse: Parse) -> Iterator[Sample]:
     labels: list[list[Label]] = [[] for _ in sentences]
     for fact in map(_under_trained_name, passage.facts):
         for number, label in _place(fact, sentences):
+            label.miscut = _miscut(sentences[number], label)
             labels[number].append(label)
     for sentence, found in zip(sentences, labels, strict=True):
         middle = (sentence.starts[0] + sentence.ends[-1]) // 2
@@ -101,6 +124,39 @@ def _place(fact: Fact, sentences: list[Sentence]) -> list[tuple[int, Label]]:
     cited = [n for n in both if any(sentences[n].starts[0] <= at < sentences[n].ends[-1] for at in fact.evidence)]
     sure = cited if fact.evidence else both * (len(both) == 1)
     return [(n, Label(fact, pairs[n], n in sure)) for n in both]
+
+
+def _miscut(sentence: Sentence, label: Label) -> dict[int, bool]:
+    """Only ends that the label takes for names or values count: "Abbot of Brechin" says nothing of "Brechin"."""
+    found, base, known = {}, sentence.starts[0], trained_relations().get(label.fact.relation)
+    for role, spans in enumerate((label.fact.subjects, label.fact.objects)):
+        for index in (
+            {pair[role] for pair in label.pairs} if not role or (known and "CONCEPT" not in known.object) else ()
+        ):
+            mention = sentence.mentions[index]
+            near = [(a, b) for a, b in spans if a >= base and _overlap(sentence.span(mention), (a, b))]
+            if near and mention.kind in ("name", "literal"):
+                theirs = [sentence.text[start - base : end - base] for start, end in near]
+                if (verdict := _differs(sentence.quote(mention), theirs)) is not None:
+                    found[index] = verdict
+    return found
+
+
+def _differs(ours: str, theirs: list[str]) -> bool | None:
+    """None where a label may be loose: "Buffalo" for our "City of Buffalo", or "Tucson, Arizona" for our "Tucson"."""
+    ours, *theirs = (re.sub(r"\W", "", _TRIMMINGS.sub("", words)) for words in (ours, *_with_parts(theirs)))
+    if ours in theirs:
+        return False
+    extra = [words.replace(ours, "") if ours in words else ours.replace(words, "") for words in theirs]
+    return (
+        None
+        if any(each.islower() or (words in ours and len(each) < 9) for words, each in zip(theirs, extra, strict=True))
+        else True
+    )
+
+
+def _with_parts(names: list[str]) -> list[str]:
+    return [part for name in names for part in (name, *name.split(","))]
 
 
 def _with_chains(found: list[set[int]], sentences: list[Sentence]) -> list[set[int]]:

@@ -11,6 +11,7 @@ from factwalk.grounder.learned.features import Inputs
 from factwalk.grounder.learned.rows import (
     FORMER,
     KINDS_OF_AFFILIATION,
+    MISCUT,
     NO_GLOSS,
     OUTPUTS,
     RELATED,
@@ -49,7 +50,7 @@ def _trust(complete: frozenset[str]) -> np.ndarray:
     weights = np.full(OUTPUTS, 1.0 if EVERY in complete else UNLABELLED, np.float32)
     weights[[ROWS[name] for name in NOT_MODEL_LABELLED]] = 5 * UNLABELLED
     weights[[ROWS[name] for name in complete - {EVERY}]] = 1
-    weights[[FORMER, UNASSERTED, NO_GLOSS]] = 0
+    weights[[FORMER, UNASSERTED, NO_GLOSS, MISCUT]] = 0
     return weights
 
 
@@ -74,6 +75,12 @@ def targets(sample: Sample, inputs: Inputs, rng: random.Random) -> Targets:
     for label, cells in placed:
         if label.fact.true:
             _teach(result, label, cells, sample.region)
+    miscut = {end: wrong for label, _ in placed for end, wrong in label.miscut.items() if sample.region.complete}
+    for (_, object_), (way, pair) in cell_of.items():
+        if miscut.get(object_):
+            _raise(result, MISCUT, ((way, pair),), 1)
+        elif object_ in miscut:
+            result.negatives[way, pair, MISCUT] = 1
     return result
 
 

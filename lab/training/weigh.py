@@ -1,6 +1,5 @@
-"""Learns the votes' weights on sentences that the encoder never saw: `python -m lab.training.weigh --data FOLDER`."""
+"""Learns the votes' weights on sentences that the encoder never saw."""
 
-import argparse
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +9,13 @@ from scipy.special import expit, log_expit
 from factwalk.core import stages
 from factwalk.extractor import Extractor
 from factwalk.grounder.learned.claims import Claim, find_claims
-from factwalk.grounder.learned.encoder import SHIPPED, Encoder
+from factwalk.grounder.learned.encoder import Encoder
 from factwalk.grounder.learned.votes import ENCODER_FLOOR, Weights
 from lab.rules.review import Reviewed
 from lab.training.samples import Sample, load_samples
 from lab.training.targets import NOT_MODEL_LABELLED
 
-SOURCES = ("knowledgenet", "docred", "gum", "core", "webred", "written", "properties")
+SOURCES = ("knowledgenet", "docred", "gum", "gap", "core", "webred", "written", "properties")
 VOTE_PENALTY, RELATION_PENALTY = 1.0, 6.0
 """Most relations have few held-out facts, so their own biases are held near nothing."""
 
@@ -31,9 +30,7 @@ def judged_claims(
     ):
         review, by_fact = Reviewed(sample), {}
         sentence = sample.sentence
-        for claim in (
-            find_claims(sentence, candidates, encoder.read(sentence, candidates)) if len(candidates.pairs) else ()
-        ):
+        for claim in find_claims(encoder.read([(sentence, candidates)])[0]) if len(candidates.pairs) else ():
             verdict = review.verdict(claim.subject, claim.relation.name, claim.object)
             if verdict is not None and claim.relation.name not in NOT_MODEL_LABELLED:
                 ends = (sentence.mentions[end].entity or end for end in (claim.subject, claim.object))
@@ -88,12 +85,3 @@ def weigh(data: Path, work: Path, folder: Path) -> None:
     for least in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
         kept = best[best[:, 0] >= least, 1]
         print(f"at {least}: {kept.sum():.0f} right in {len(samples)} sentences, precision {kept.mean():.3f}")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--work", type=Path, default=Path("work/encoder"))
-    parser.add_argument("--model", type=Path, default=SHIPPED)
-    arguments = parser.parse_args()
-    weigh(arguments.data, arguments.work, arguments.model)
