@@ -36,7 +36,7 @@ def date_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
         return []
     whens = list(_whens(syntax, dates))
     slots = [(when.host, when.dates[0][0]) for when in whens]
-    marks = []
+    marks: list[Mark] = []
     for when, slot in zip(whens, slots, strict=True):
         if scope := _scope(syntax, when, slots.count(slot) > 1, unreal):
             unless = [*scope.unless, *(date.head for _, date in when.dates)]
