@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from factwalk.parser import lexicon
 from factwalk.parser.cleaning import clean
 from factwalk.parser.model import load_model
+from factwalk.parser.name_features import FeatureReader
 from factwalk.parser.recogniser import Recogniser
 from factwalk.parser.syntax import Syntax
 from factwalk.parser.tokens import NAME_TYPES, Tokens
@@ -30,6 +31,11 @@ def recogniser() -> Recogniser:
     return Recogniser(syntax().nlp.vocab.vectors)
 
 
+@cache
+def name_features() -> FeatureReader:
+    return FeatureReader(syntax().nlp.vocab.vectors)
+
+
 def trees(text: str) -> Tokens:
     return syntax().read(clean(text))
 
@@ -46,7 +52,7 @@ def _stock_recogniser():
 
 
 def spacy_names(documents: list[Tokens]) -> list[list[tuple[int, int, np.ndarray]]]:
-    """What spaCy's own recogniser finds, in the form of `Tokens.names`: the baseline, and a weak teacher."""
+    """What spaCy's own recogniser finds, in the form of `Tokens.names`: the baseline."""
     nlp, types = _stock_recogniser(), ARGUMENT_TYPES["spacy"]
     one_hot = dict(zip(NAME_TYPES, np.eye(len(NAME_TYPES), dtype=np.float32), strict=True))
     docs = (

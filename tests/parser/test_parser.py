@@ -91,6 +91,7 @@ def test_a_demonym_is_its_own_entity_with_its_country_as_value(read):
         ("Ida Berg is the Chief Marketing Officer.", ["Chief Marketing Officer"]),
         ("Ida Berg is Vice President of Sales and Chief Engineer.", ["Vice President of Sales", "Chief Engineer"]),
         ("Ida Berg holds a Bachelor of Arts in History.", ["Bachelor of Arts", "History"]),
+        ("Ida Berg was Vice-Chairman.", ["Vice-Chairman"]),
         ("Ida Berg is the president of Siemens.", ["president"]),
         ("Liechtenstein uses the Swiss franc.", ["Swiss franc"]),
         ("Ida Berg sings rhythm and blues.", ["rhythm and blues"]),
@@ -131,11 +132,12 @@ def test_literals_have_their_normal_form(read, text, values):
 
 
 def test_literal_spans_and_types(read):
-    found = read("Ida Berg, 54, paid $2 million for 2000 sheep; see www.example.org or ISBN 978-3-16-148410-0.")
+    found = read("Ida Berg, 54, paid $2 million for 2000 sheep in 15 days; see www.example.org or ISBN 978-3-16-148410-0.")
     assert [(words, m.type) for words, m in found if m.kind == "literal"] == [
         ("54", "NUMBER"),
         ("$2 million", "NUMBER"),
         ("2000", "NUMBER"),
+        ("15 days", "NUMBER"),
         ("www.example.org", "TEXT"),
         ("978-3-16-148410-0", "TEXT"),
     ]

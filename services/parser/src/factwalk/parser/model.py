@@ -14,7 +14,7 @@ from factwalk.core.spacy_model import model_path
 from factwalk.parser.lexicon import DATA, section
 
 GRAPHS = DATA / "syntax"
-"""The model's networks as `python -m lab.parsing.export_syntax` writes them."""
+"""The networks that `lab.parsing.export_syntax` and `lab.parsing.train_recogniser` write."""
 
 
 def load_model(exclude: Iterable[str] = ()) -> Language:

@@ -16,9 +16,11 @@ _ENDINGS = {"ORGANIZATION": _LEGAL_FORMS - {"company", "corporation"}, "PERSON":
 
 
 def is_no_name(tokens: Tokens, first: int, stop: int) -> bool:
-    """Whether the words are only job titles, degrees and small words. "US", "King" and "Will" may be names."""
+    """Whether it is an initial, or only titles, degrees and small words. "US", "King" and "Will" may be names."""
     if stop - first == 1 and (tokens.words[first] in ("US", "WHO") or tokens.lower[first] in _ALSO_NAMES):
         return tokens.pos[first] != "PROPN"
+    if stop - first == 1 and len(tokens.words[first]) == 2 and tokens.words[first].endswith("."):
+        return True
     return all(word.rstrip(".") in _NO_NAMES for word in tokens.lower[first:stop])
 
 
@@ -60,8 +62,11 @@ def _is_trailing(tokens: Tokens, first: int, last: int, type_: EntityType) -> bo
     word = tokens.words[last]
     if word in ("'s", "’s"):
         return type_ != "WORK" and (tokens.deps[tokens.heads[last]] == "poss" or type_ == "PERSON")
+    if word[0].isdigit() and word[-2:] in ("st", "nd", "rd", "th"):
+        return tokens.pos[last + 1 : last + 2] == ["NOUN"]
     if word == ")":
-        return "(" not in tokens.lower[first:last]
+        acronym = last - first > 2 and tokens.words[last - 2] == "(" and tokens.words[last - 1].isupper()
+        return acronym or "(" not in tokens.lower[first:last]
     if type_ == "PERSON" and last - first > 1 and _is_honour(word) and not tokens.words[last - 1].isupper():
         return len(word) > 2 and tokens.words[first].istitle() and len(word) < 5
     return (not any(map(str.isalnum, word)) and word not in ("!", "+")) or word in _FUNCTION_WORDS
@@ -78,9 +83,15 @@ def split_name(tokens: Tokens, first: int, stop: int, type_: EntityType) -> list
     if "(" in inner[1:-1] and ")" not in inner:
         cut = first + inner.index("(", 1)
         return [(first, cut), (cut + 1, stop)]
+    if ")" in inner[1:-1] and "(" not in inner:
+        cut = first + inner.index(")", 1)
+        return [(first, cut), (cut + 1, stop)]
+    for cut in range(first + 1, stop - 2):
+        if tokens.words[cut] == "-" and tokens.words[cut + 1] in ("based", "born", "owned"):
+            return [(first, cut), (cut + 2, stop)]
     if stop - first == 1 or type_ not in ("GPE", "PERSON"):
         return [(first, stop)]
-    joints = (",",) if type_ == "GPE" else () if "of" in tokens.lower[first:stop] else ("and", "&")
+    joints = (",", "or") if type_ == "GPE" else () if "of" in tokens.lower[first:stop] else ("and", "&", "or")
     cuts = [index for index in range(first, stop) if tokens.words[index] in joints]
     if type_ == "GPE" and not cuts and not gazetteer.places(tokens.text(first, stop)):
         for cut in range(first + 1, stop):

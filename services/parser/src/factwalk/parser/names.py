@@ -3,24 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, groupby, takewhile
 
 import numpy as np
 
 from factwalk import gazetteer
 from factwalk.core.document import KnownName
 from factwalk.core.spellings import spellings
-from factwalk.parser.lexicon import classes, words
+from factwalk.parser.agreement import rules
+from factwalk.parser.lexicon import classes, pattern, words
 from factwalk.parser.name_bounds import is_no_name, opens_question, split_name, tighten
 from factwalk.parser.name_pieces import whole_names
 from factwalk.parser.tokens import NAME_TYPES, Floats, Span, Tokens
 
 _FUNCTION_WORDS, _LANGUAGE_NOUNS = words("function_words"), words("language_nouns")
 _NAME_TYPES, _NOUN_TYPES = classes("name_types"), classes("noun_types")
-_LOCATING = words("locating")
+_LOCATING, _OTHER_SCRIPT = words("locating"), pattern("other_script")
 _PLACE_BONUS = np.array(
     [20 if type_ in ("GPE", "LOCATION") else 5 if type_ == "FACILITY" else 1 for type_ in NAME_TYPES], np.float32
 )
+_PERSON_BONUS = np.array([10 if type_ == "PERSON" else 1 for type_ in NAME_TYPES], np.float32)
 # With a question's first word before it, a name looks like a title.
 _NO_TITLE = np.array([1e-4 if type_ == "WORK" else 1 for type_ in NAME_TYPES], np.float32)
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "``": "''"}
@@ -35,7 +37,9 @@ def find_names(tokens: Tokens, literals: list[Span], known: Iterable[KnownName] 
     found = []
     recognised = list(whole_names(tokens, list(_recognised(tokens))))
     missed = _longer(recognised, chain(_known(tokens, known), _echoes(tokens, recognised)))
-    for name in chain(missed, _quoted_titles(tokens), recognised, _demonyms(tokens, taken)):
+    for name in chain(
+        missed, _quoted_titles(tokens), _in_other_scripts(tokens, recognised), recognised, _demonyms(tokens, taken)
+    ):
         part = slice(name.first, name.stop)
         if 1 not in taken[part] and 0 in taken[part]:
             taken[part] = b"\1" * (name.stop - name.first)
@@ -63,9 +67,22 @@ def _is_title_case(title: list[str]) -> bool:
     return capitals and title[0][0].isupper() and title[-1] not in _FUNCTION_WORDS
 
 
+def _in_other_scripts(tokens: Tokens, names: list[Span]) -> Iterator[Span]:
+    """A name's form in another script, in the brackets after it. It has no capitals for the network to go by."""
+    for name in names:
+        end = min(name.stop + 2 * _LONGEST_TITLE, tokens.sentence(name.first).stop)
+        if "(" not in tokens.words[name.stop : min(name.stop + 3, end)]:
+            continue
+        aside = takewhile(lambda index: tokens.words[index] != ")", range(name.stop, end))
+        for foreign, (first, *rest) in groupby(aside, lambda index: bool(_OTHER_SCRIPT.match(tokens.words[index]))):
+            if foreign and tokens.words[first - 1] in ("(", ":"):
+                yield replace(tokens.span(first, first + len(rest) + 1, "name", name.type), odds=name.odds)
+
+
 def _recognised(tokens: Tokens) -> Iterator[Span]:
     for first, stop, odds in tokens.names:
         odds = _weighted(odds, _PLACE_BONUS) if _is_located(tokens, first, stop) else odds
+        odds = _weighted(odds, _PERSON_BONUS) if _looks_personal(tokens, first, stop) else odds
         odds = _weighted(odds, _NO_TITLE) if opens_question(tokens, first) else odds
         type_ = NAME_TYPES[odds.argmax()]
         first, stop = tighten(tokens, first, stop, type_)
@@ -82,6 +99,14 @@ def _is_located(tokens: Tokens, first: int, stop: int) -> bool:
     if before == "in" and tokens.lemmas[tokens.heads[first - 1]] in _LOCATING:
         return True
     return before in ("in", "from", "near") and bool(gazetteer.places(tokens.text(first, stop)))
+
+
+def _looks_personal(tokens: Tokens, first: int, stop: int) -> bool:
+    """A given name, and one or two more words of which the last is no ordinary one."""
+    given, last = tokens.words[first], tokens.lower[stop - 1]
+    if not 2 <= stop - first <= 3 or not (given in rules().male_names or given in rules().female_names):
+        return False
+    return all(map(str.istitle, tokens.words[first:stop])) and not spellings().get(last, "").islower()
 
 
 def _weighted(odds: Floats, weights: Floats) -> Floats:

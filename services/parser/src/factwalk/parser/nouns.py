@@ -118,8 +118,14 @@ def _heads_phrase(tokens: Tokens, index: int, taken: bytearray) -> bool:
     if len(word) < 2 or not word[0].isalpha() or word.rstrip(".") in _HONORIFICS:
         return False
     if tokens.word(index + 1) == "-" and not tokens.spaces[index]:
-        return word in _TITLES and tokens.word(index + 2) != "in"
+        return _ends_title(tokens, index)
     return tokens.deps[index] not in _MODIFIERS or bool(taken[index + 1]) or tokens.word(index + 1) in (",", "and", "/")
+
+
+def _ends_title(tokens: Tokens, index: int) -> bool:
+    """Whether the hyphen after a word parts two titles, as in "writer-director" but not "Vice-Chairman"."""
+    word, after = tokens.lower[index], tokens.word(index + 2)
+    return word in _TITLES and word not in ("vice", "chief", "assistant") and after not in ("in", "general")
 
 
 def _first_modifier(tokens: Tokens, head: int, taken: bytearray) -> int:
@@ -128,7 +134,7 @@ def _first_modifier(tokens: Tokens, head: int, taken: bytearray) -> int:
     while first > limit:
         hyphen = tokens.lower[first - 1] == "-" and not tokens.spaces[first - 1] and first - 1 > limit
         before = first - 1 - hyphen
-        listed = hyphen and tokens.lower[before] in _TITLES and tokens.lower[first] != "in"
+        listed = hyphen and _ends_title(tokens, before)
         if taken[before] or tokens.lower[before] in _INCIDENTAL or listed:
             return first + (hyphen and first < head)
         modifies = tokens.deps[before] in _MODIFIERS and tokens.heads[before] > before
