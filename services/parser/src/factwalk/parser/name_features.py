@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.vectors import Vectors
 
 from factwalk import gazetteer
@@ -63,7 +63,7 @@ class FeatureReader:
         lower, capital = word.lower(), word[0].isupper()
         usual = spellings().get(lower)
         return _WORD_FIELDS.pack(
-            self._vectors.key2row.get(hash_string(word), -1),
+            self._vectors.key2row.get(get_string_id(word), -1),
             capital,
             _row(f"word {usual and lower}"),
             _row(f"ending {lower[-3:]}"),

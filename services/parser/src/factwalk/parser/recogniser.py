@@ -35,7 +35,7 @@ class Recogniser:
             inside = _inside(softmax(scores[:, :PLACES])[:, OUTSIDE], tokens, base)
             firsts, stops = _spans(inside, scores, features.sentences)
             totals = np.add.reduceat(scores[:, PLACES:] * inside[:, None], firsts)
-            types = softmax(totals / (stops - firsts).astype(np.float32)[:, None])
+            types = softmax((totals / (stops - firsts)[:, None]).astype(np.float32))
             tokens.names += zip((firsts + base).tolist(), (stops + base).tolist(), types, strict=True)
 
     def _scores(self, features: Features) -> Floats:
