@@ -132,7 +132,7 @@ def test_literals_have_their_normal_form(read, text, values):
 
 
 def test_literal_spans_and_types(read):
-    found = read("Ida Berg, 54, paid $2 million for 2000 sheep in 15 days; see www.example.org or ISBN 978-3-16-148410-0.")
+    found = read("Ida, 54, paid $2 million for 2000 sheep in 15 days; see www.example.org or ISBN 978-3-16-148410-0.")
     assert [(words, m.type) for words, m in found if m.kind == "literal"] == [
         ("54", "NUMBER"),
         ("$2 million", "NUMBER"),
