@@ -1,6 +1,7 @@
 """What the data sets say of pronouns and nominals."""
 
 import json
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -42,7 +43,7 @@ def training_texts(data: Path) -> Iterator[Text]:
 
 
 def written_pages(held_out: bool) -> list[Page]:
-    return [page for number, page in enumerate(model_labels.pages()) if (number % HELD_OUT == 0) == held_out]
+    return [page for page in model_labels.pages() if (zlib.crc32(page.text.encode()) % HELD_OUT == 0) == held_out]
 
 
 def marked_pages(data: Path, source: str) -> Iterator[Page]:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.linalg import block_diag
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from factwalk.parser.aliases import link_names
 from factwalk.parser.anaphora import Rank, resolve
@@ -24,9 +26,9 @@ from factwalk.parser.tokens import Tokens
 from lab.parsing import anaphor_labels, corpora
 from lab.parsing.anaphor_labels import Text
 
-WIDTH, HIDDEN, BATCH, LEARNING_RATE = 64, 32, 128, 3e-3
-EPOCHS = (4, 18)
-"""For each round."""
+WIDTH, HIDDEN, BATCH, LEARNING_RATE = 32, 16, 128, 3e-3
+ROUNDS = ((1, 4), (3, 16))
+"""How many networks are averaged in each, and their epochs."""
 SLIPS = 0.7
 LEAST_STEPS, LEAST_COUNT = 600, 10
 CUE_DROPOUT, DROPOUT, DECAY = 0.4, 0.2, 5.0
@@ -39,6 +41,15 @@ class Decision(NamedTuple):
     rows: list[Cues]
     allowed: list[bool]
     weight: float
+
+
+class Examples(NamedTuple):
+    """Decisions as tensors."""
+
+    own: torch.Tensor
+    rows: list[torch.Tensor]
+    allowed: torch.Tensor
+    weights: torch.Tensor
 
 
 def read(tokens: Tokens, ranker: Rank) -> list[Chain]:
@@ -127,30 +138,49 @@ def _initial(rows: int) -> dict[str, torch.Tensor]:
     }
 
 
-def fit(found: list[Decision], epochs: int) -> Ranker:
-    torch.manual_seed(0)
-    own = vocabulary([each.own for each in found], 1)
-    own[-1][False] = 0
-    candidate = vocabulary([row for each in found for row in each.rows], 1 + sum(map(len, own)))
-    owns = torch.as_tensor(look_up(own, [each.own for each in found]))
-    rows = [torch.as_tensor(look_up(candidate, each.rows)) for each in found]
-    allowed = torch.nn.utils.rnn.pad_sequence([torch.tensor(each.allowed) for each in found], batch_first=True)
-    sizes, shares = torch.tensor([len(each) for each in rows]), torch.tensor([each.weight for each in found])
-    weights = _initial(1 + sum(map(len, own + candidate)))
-    epochs = max(epochs, LEAST_STEPS * BATCH // len(found))
-    batches = [batch for _ in range(epochs) for batch in torch.randperm(len(found)).split(BATCH)]
+def _trained(examples: Examples, embeddings: int, epochs: int) -> dict[str, np.ndarray]:
+    weights, count = _initial(embeddings), len(examples.rows)
+    sizes = torch.tensor([len(each) for each in examples.rows])
+    epochs = max(epochs, LEAST_STEPS * BATCH // count)
+    batches = [batch for _ in range(epochs) for batch in torch.randperm(count).split(BATCH)]
     groups = [{"params": [weight], "weight_decay": DECAY * (name == "embeddings")} for name, weight in weights.items()]
     optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, len(batches))
     for batch in batches:
         optimiser.zero_grad()
-        given = scores(weights, owns[batch], torch.cat([rows[each] for each in batch.tolist()]), sizes[batch])
-        right = given.masked_fill(~allowed[batch, : given.shape[1]], -1e4)
-        ((given.logsumexp(1) - right.logsumexp(1)) * shares[batch]).mean().backward()
+        rows = torch.cat([examples.rows[each] for each in batch.tolist()])
+        given = scores(weights, examples.own[batch], rows, sizes[batch])
+        right = given.masked_fill(~examples.allowed[batch, : given.shape[1]], -1e4)
+        ((given.logsumexp(1) - right.logsumexp(1)) * examples.weights[batch]).mean().backward()
         optimiser.step()
         schedule.step()
     weights["embeddings"].data[0] = 0
-    return Ranker(own[:-1], candidate, {name: weight.detach().numpy() for name, weight in weights.items()})
+    return {name: weight.detach().numpy() for name, weight in weights.items()}
+
+
+def _averaged(networks: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    """One wide network whose score is the mean of theirs."""
+    parts = {name: [network[name] for network in networks] for name in networks[0]}
+    return (
+        {name: np.hstack(parts[name]) for name in ("embeddings", "none")}
+        | {name: block_diag(*parts[name]) for name in ("layer", "rivals")}
+        | {name: np.hstack(parts[name]) / len(networks) for name in ("direct", "output")}
+    )
+
+
+def fit(found: list[Decision], networks: int, epochs: int) -> Ranker:
+    torch.manual_seed(0)
+    own = vocabulary([each.own for each in found], 1)
+    candidate = vocabulary([row for each in found for row in each.rows], 1 + sum(map(len, own)))
+    embeddings = 1 + sum(map(len, own + candidate))
+    own[-1][False] = 0
+    examples = Examples(
+        torch.as_tensor(look_up(own, [each.own for each in found])),
+        [torch.as_tensor(look_up(candidate, each.rows)) for each in found],
+        pad_sequence([torch.tensor(each.allowed) for each in found], batch_first=True),
+        torch.tensor([each.weight for each in found]),
+    )
+    return Ranker(own[:-1], candidate, _averaged([_trained(examples, embeddings, epochs) for _ in range(networks)]))
 
 
 def save(name: str, ranker: Ranker) -> None:
@@ -162,8 +192,8 @@ def save(name: str, ranker: Ranker) -> None:
 def main() -> None:
     torch.set_flush_denormal(True)
     texts, rankers = list(anaphor_labels.training_texts(corpora.arguments(__doc__).parse_args().data)), {}
-    for epochs in EPOCHS:
-        rankers = {name: fit(found, epochs) for name, found in decisions(texts, rankers).items()}
+    for networks, epochs in ROUNDS:
+        rankers = {name: fit(found, networks, epochs) for name, found in decisions(texts, rankers).items()}
     for name, ranker in rankers.items():
         save(name, ranker)
 

@@ -50,6 +50,13 @@ def test_two_entities_stay_two(read, text, one, other):
     assert found[one].entity != found[other].entity
 
 
+def test_a_son_is_not_the_father_whose_name_he_bears(parser):
+    text = "Tom Aldous is a pilot. He is the son of Tom Aldous, a miner."
+    (parse,) = parser.parse([Document(text=text)])
+    son, he, father = (m.entity for sentence in parse.sentences for m in sentence.mentions if m.type == "PERSON")
+    assert son == he != father
+
+
 def test_a_name_with_a_nickname_in_it_gives_way_to_a_plain_one(read):
     found = read('Ed Holt\n\nJohn Edward "Ed" Holt is a pilot.')
     assert {m.name for m in found.values() if m.type == "PERSON"} == {"Ed Holt"}

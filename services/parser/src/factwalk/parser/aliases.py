@@ -6,6 +6,7 @@ from factwalk import gazetteer
 from factwalk.parser.agreement import name_gender
 from factwalk.parser.chains import Chain
 from factwalk.parser.lexicon import classes, words
+from factwalk.parser.namesakes import namesakes
 from factwalk.parser.nouns import SUBJECTS, describing
 from factwalk.parser.short_names import PLACES, Key, acronyms, is_generic, name_key, same_given_name, shortens
 from factwalk.parser.stated_aliases import heading_and_opener, stated_aliases
@@ -33,8 +34,25 @@ def link_names(tokens: Tokens, names: list[Span]) -> list[Chain]:
         linker.join(*pair)
     chains = list(dict.fromkeys(linker.chain_of[name] for name in names))
     for chain in chains:
-        chain.settle()
-    return chains
+        if chain.names != chain.mentions:
+            chain.settle()
+    opener = next((name for name in outer[:4] if tokens.deps[name.head] in SUBJECTS), outer[0] if outer else None)
+    return chains + _split(tokens, linker.chain_of[opener], outer) if opener else chains
+
+
+def _split(tokens: Tokens, subject: Chain, names: list[Span]) -> list[Chain]:
+    """Takes a namesake relative's mentions out of the chain of the text's subject."""
+    if subject.type != "PERSON":
+        return []
+    relative = Chain(namesakes(tokens, subject, [name for name in names if name.type == "PERSON"]))
+    if not relative.mentions:
+        return []
+    subject.mentions = [name for name in subject.mentions if name not in relative.mentions]
+    for name in relative.mentions:
+        name.certainty = 1.0
+    subject.settle()
+    relative.settle()
+    return [relative]
 
 
 def _groups(names: list[Span]) -> dict[tuple[Key, str], list[Span]]:

@@ -13,7 +13,7 @@ from factwalk.parser.tokens import Span
 
 LEAST_FIT, LEAST_DOUBT = 0.03, 0.15
 """The chance that an entity is of the anaphor's type; and that a person's name is none, before it may be "it"."""
-_LATEST, _PROMINENT, _NOUNS, _FOLLOWING = 4, 3, 2, 3
+_LATEST, _PROMINENT, _NOUNS, _FOLLOWING = 4, 2, 2, 3
 _PLACE_NOUNS = classes("place_nouns")
 _NAMING = ("be", "become", "remain")
 _PLACES: tuple[EntityType, ...] = ("GPE", "LOCATION")
@@ -55,17 +55,19 @@ class Anaphor:
 def find_candidates(anaphor: Anaphor) -> Candidates:
     """The latest and most prominent entities, the topic and some plain nouns, the nearest first; then later names."""
     discourse, bound = anaphor.discourse, _bound(anaphor)
-    recent = [chain for chain in discourse.recent() if chain not in bound and _may_be(anaphor, chain)]
-    chains = list(islice((chain for chain in recent if _agrees(anaphor, chain)), _LATEST))
-    rest = sorted((chain for chain in recent if chain not in chains), key=discourse.prominence.__getitem__)
-    chains += islice((chain for chain in reversed(rest) if _agrees(anaphor, chain)), _PROMINENT)
+    recent = discourse.recent()
+    chains = list(islice((chain for chain in recent if chain not in bound and _fits(anaphor, chain)), _LATEST))
+    rest = sorted(recent, key=discourse.prominence.__getitem__, reverse=True)
+    chains += islice((chain for chain in rest if chain not in bound and _fits(anaphor, chain)), _PROMINENT)
     topics = (chain for chain in (discourse.topic, discourse.heading) if chain and chain in discourse.history)
     chains += [chain for chain in topics if chain not in bound and _fits(anaphor, chain)]
     found = {chain: discourse.history[chain][-1] for chain in chains}
     found |= {discourse.plain(noun): noun for noun in _nouns(anaphor)}
     found = dict(sorted(found.items(), key=lambda candidate: -candidate[1]))
     following = ((discourse.chain_at[head], head) for head in discourse.ahead(anaphor.index))
-    for chain, head in islice((each for each in following if _fits(anaphor, each[0])), _FOLLOWING):
+    for chain, head in islice(
+        (each for each in following if _fits(anaphor, each[0])), _FOLLOWING if anaphor.personal else 1
+    ):
         if chain not in bound:
             found.setdefault(chain, head)
     return found
@@ -75,7 +77,8 @@ def _nouns(anaphor: Anaphor) -> list[int]:
     """The nearest plain nouns, and beyond them two subjects or objects."""
     deps = anaphor.discourse.tokens.deps
     nouns = [noun for noun in anaphor.discourse.plain_nouns(anaphor.index) if _noun_fits(anaphor, noun)]
-    return nouns[:_NOUNS] + [noun for noun in nouns[_NOUNS:] if deps[noun] in (*SUBJECTS, "dobj")][:2]
+    nearest = 0 if anaphor.personal else _NOUNS
+    return nouns[:nearest] + [noun for noun in nouns[nearest:] if deps[noun] in (*SUBJECTS, "dobj")][:2]
 
 
 def _noun_fits(anaphor: Anaphor, noun: int) -> bool:

@@ -127,7 +127,7 @@ class Pairing:
         )
 
     def _distance(self, chain: Chain, head: int) -> Cues:
-        tokens, index, anaphor, (role, top) = self._tokens, self._index, self._anaphor, self._discourse.role(head)
+        tokens, index, anaphor, role = self._tokens, self._index, self._anaphor, self._discourse.role(head)[0]
         away = -1 if head > index else min(self._sentence - tokens.sentence_of[head], 4)
         clause = min(self._subjects.index(chain), 2) if chain in self._subjects else None
         return (
@@ -136,22 +136,16 @@ class Pairing:
             (role, min(away, 2), anaphor.form),
             (anaphor.form, clause, bool(self._subjects)),
             (self._position, role, away) if away < 2 else None,
-            (verb_class(tokens, tokens.heads[top]) == self._governor, tokens.deps[top] == tokens.deps[index]),
             (head in self._block, min(away, 2)),
             share(self._discourse.certainty(head)),
         )
 
     def _tree(self, chain: Chain, head: int) -> Cues:
         """How the two are joined, if they share a sentence, and whether coreferee's rules allow it."""
-        discourse, tokens, index, above, form = (
-            self._discourse,
-            self._tokens,
-            self._index,
-            self._above,
-            self._anaphor.form,
-        )
-        if tokens.sentence_of[head] != self._sentence:
+        if self._tokens.sentence_of[head] != self._sentence:
             return _APART
+        discourse, tokens, index = self._discourse, self._tokens, self._index
+        above, form = self._above, self._anaphor.form
         node, theirs = discourse.role(head)[1], []
         while node not in above:
             theirs.append(tokens.deps[node])

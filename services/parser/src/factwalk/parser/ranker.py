@@ -17,6 +17,8 @@ Cues = tuple[object, ...]
 """One value for each slot: a number, a string, None, or a flat tuple of those."""
 Vocabulary = list[dict[object, int]]
 """For each slot, the embedding of each value. Any other value has the first, which is zero."""
+_ONES = np.ones(100, np.float32)
+"""A product with these is quicker than a sum."""
 
 
 class Question(NamedTuple):
@@ -42,11 +44,16 @@ class Ranker(NamedTuple):
     def chances(self, question: Question) -> Floats:
         """Each candidate's, and last that of none. The second layer sees the best of what any rival offers."""
         weights, embeddings = self.weights, self.weights["embeddings"]
-        own = embeddings.take(look_up(self.own, [question.own])[0], axis=0).sum(axis=0)
-        rows = embeddings.take(look_up(self.candidate, question.rows), axis=0).sum(axis=1)
+        own = _summed(embeddings, look_up(self.own, [question.own]))
+        rows = _summed(embeddings, look_up(self.candidate, question.rows))
         first = np.maximum(np.concatenate([rows, weights["none"]]) + own, 0)
         second = np.maximum(first @ weights["layer"] + first.max(axis=0) @ weights["rivals"], 0)
         return softmax(first @ weights["direct"] + second @ weights["output"])
+
+
+def _summed(embeddings: Floats, rows: NDArray[np.intp]) -> Floats:
+    summed: Floats = _ONES[: rows.shape[1]] @ embeddings.take(rows, axis=0)
+    return summed
 
 
 def look_up(vocabulary: Vocabulary, rows: list[Cues]) -> NDArray[np.intp]:

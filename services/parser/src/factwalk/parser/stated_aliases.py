@@ -17,10 +17,11 @@ def stated_aliases(tokens: Tokens, names: list[Span]) -> Iterator[tuple[Span, Sp
     """Each name with its other names."""
     for at, name in enumerate(names):
         limit = min(name.stop + _REACH, tokens.sentence(name.first).stop)
+        bracket = tokens.word(name.stop) == "("
         following = [other for other in names[at + 1 : at + 8] if other.first < limit]
-        if following:
+        if following and (bracket or _ALIAS_LINK.fullmatch(_between(tokens, name, following[0]))):
             yield from ((name, alias) for alias in _announced(tokens, name, following))
-        if following and tokens.word(name.stop) == "(":
+        if following and bracket:
             yield from ((name, alias) for alias in _bracketed(tokens, name, following))
 
 
