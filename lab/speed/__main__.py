@@ -24,7 +24,7 @@ SIZES = {
     "sentences": (400, "single sentences"),
     "lists": (18, "lists of sixty names"),
     "book": (200_000, "characters of the book"),
-    "labelled": (40, "KnowledgeNet documents for the entailment baseline"),
+    "labelled": (24, "KnowledgeNet documents for the entailment baseline"),
     "rounds": (3, "starts to time"),
 }
 
@@ -44,7 +44,7 @@ def _options() -> argparse.ArgumentParser:
 def _machine() -> str:
     named = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     processor, cores = named[1] if named else platform.machine(), len(os.sched_getaffinity(0))
-    return f"{processor}, {cores} cores, Python {platform.python_version()}, spaCy {version('spacy')}."
+    return f"{processor}, {cores} of its cores, Python {platform.python_version()}, spaCy {version('spacy')}."
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

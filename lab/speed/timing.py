@@ -28,7 +28,7 @@ def on_cores(count: int) -> Iterator[None]:
     allowed = os.sched_getaffinity(0)
     if len(allowed) < count:
         raise SystemExit(f"This part needs {count} cores. Name the other parts.")
-    os.sched_setaffinity(0, sorted(allowed)[-count:])
+    os.sched_setaffinity(0, sorted(allowed)[:count])
     try:
         yield
     finally:

@@ -41,11 +41,6 @@ class Mention:
     nameless: bool = False
     """Whether the text never says who or what it is, so that `name` is only "it", "I" or "company"."""
 
-    def __setstate__(self, state):  # type: ignore[no-untyped-def]  # TEMPORARY: reads older pickles.
-        old = isinstance(state, dict)
-        for name, value in ({"certainty": 1.0, "nameless": False} | state["__dict__"] if old else state[1]).items():
-            setattr(self, name, value)
-
 
 class Sentence(BaseModel):
     """A dependency tree in columns, one entry a token. White space and markup make no token."""

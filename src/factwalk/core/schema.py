@@ -1,5 +1,6 @@
 """A schema: the names that facts are given. These checks hold for a file and for an inline schema alike."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -11,11 +12,12 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     ValidationError,
     field_validator,
     model_validator,
 )
-from pydantic_core import InitErrorDetails
+from pydantic_core import InitErrorDetails, to_json
 
 from factwalk.core.kinds import ENTITY_TYPES, EntityType
 from factwalk.core.trained import directed, trained_relations
@@ -174,6 +176,20 @@ class Schema(BaseModel):
     name: _Name
     description: _Prose = ""
     relations: tuple[RelationType, ...] = Field(max_length=MAX_RELATIONS)
+    _digest: tuple[object, bytes] = PrivateAttr((None, b""))
+    """A hash of the relations, beside the very tuple that it is of, as a changed copy brings it along."""
+
+    def __hash__(self) -> int:
+        return hash(self._content())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Schema) and self._content() == other._content()
+
+    def _content(self) -> tuple[str, str, bytes]:
+        """Caches look a schema up for every document, which must not cost a walk through thousands of relations."""
+        if self._digest[0] is not self.relations:
+            self._digest = self.relations, hashlib.blake2b(to_json(self.relations)).digest()
+        return self.name, self.description, self._digest[1]
 
     @field_validator("relations")
     @classmethod
