@@ -37,6 +37,17 @@ def test_it_stands_for(read, text, words, name):
     assert read(text)[words].name.endswith(name)
 
 
+def test_a_house_is_not_the_person_that_it_is_named_for(read):
+    mentions = read("Tom Aldous House\n\nTom Aldous (1820-1899) was a farmer near Hull.")
+    assert mentions["Tom Aldous"].name == "Tom Aldous"
+
+
+@pytest.mark.parametrize(("second", "count"), [("France", 2), ("Texas", 1), ("United States", 1)])
+def test_towns_of_one_name_in_different_places_stay_two(parser, second, count):
+    (parse,) = parser.parse([Document(text=f"Tom was born in Paris, Texas. Ida was born in Paris, {second}.")])
+    assert len({m.entity for sentence in parse.sentences for m in sentence.mentions if m.name == "Paris"}) == count
+
+
 @pytest.mark.parametrize(
     ("text", "one", "other"),
     [

@@ -91,6 +91,7 @@ def test_a_demonym_is_its_own_entity_with_its_country_as_value(read):
         ("Ida Berg is the Chief Marketing Officer.", ["Chief Marketing Officer"]),
         ("Ida Berg is Vice President of Sales and Chief Engineer.", ["Vice President of Sales", "Chief Engineer"]),
         ("Ida Berg holds a Bachelor of Arts in History.", ["Bachelor of Arts", "History"]),
+        ("Ida Berg earned a Master's Degree.", ["Master's Degree"]),
         ("Ida Berg was Vice-Chairman.", ["Vice-Chairman"]),
         ("Ida Berg is the president of Siemens.", ["president"]),
         ("Liechtenstein uses the Swiss franc.", ["Swiss franc"]),

@@ -25,8 +25,8 @@ _RATES = {"person": 0.99, "acronym": 0.98, "generic": 0.95, "part": 0.85, "retyp
 def link_names(tokens: Tokens, names: list[Span]) -> list[Chain]:
     """The chains of a document's names."""
     linker = _Linker(tokens)
-    for (key, _), mentions in sorted(_groups(names).items(), key=lambda group: -len(group[0][0])):
-        linker.add(key, mentions)
+    for (key, _, which), mentions in sorted(_groups(tokens, names).items(), key=lambda group: -len(group[0][0])):
+        linker.add(key, which, mentions)
     outer = [name for name in names if not name.nested]
     for name, alias in stated_aliases(tokens, outer):
         linker.join_alias(name, alias)
@@ -55,16 +55,29 @@ def _split(tokens: Tokens, subject: Chain, names: list[Span]) -> list[Chain]:
     return [relative]
 
 
-def _groups(names: list[Span]) -> dict[tuple[Key, str], list[Span]]:
-    """The mentions of each name. "Tessel GmbH" is not "Tessel Inc.", and plain "Tessel" is the first of them."""
-    groups: dict[tuple[Key, str], list[Span]] = defaultdict(list)
-    first_forms: dict[Key, str] = {}
+def _groups(tokens: Tokens, names: list[Span]) -> dict[tuple[Key, str, str], list[Span]]:
+    """The mentions of each name.
+
+    "Tessel GmbH" is not "Tessel Inc.", nor "Paris, Texas" "Paris, France". The plain name is the first of them.
+    """
+    groups: dict[tuple[Key, str, str], list[Span]] = defaultdict(list)
+    firsts: dict[Key, str] = {}
+    starting = {name.first: name for name in names if name.type in PLACES}
     for name in names:
         key, sense = _identity(name)
-        if (form := _legal_form(name)) and first_forms.setdefault(key, form) != form:
-            sense = form
-        groups[key, sense].append(name)
+        which = _legal_form(name) or _lies_in(
+            name, starting.get(name.stop + 1) if tokens.word(name.stop) == "," else None
+        )
+        groups[key, sense, which if which and firsts.setdefault(key, which) != which else ""].append(name)
     return groups
+
+
+def _lies_in(name: Span, following: Span | None) -> str | None:
+    """A town's state and country, where the place named after it says which town it is."""
+    if following is None or name.type not in PLACES or not (town := gazetteer.find(name.text, [following.text])):
+        return None
+    holders = {place.name for place in gazetteer.places(following.text)}
+    return f"{town.state}, {town.country}" if town.kind == "city" and holders & {town.state, town.country} else None
 
 
 def _legal_form(name: Span) -> str | None:
@@ -89,9 +102,9 @@ class _Linker:
         self.chain_of: dict[Span, Chain] = {}
         self._by_sentence: dict[int, list[Span]] = defaultdict(list)
         self._by_word: dict[str, list[tuple[Key, Chain]]] = defaultdict(list)
-        self._places: dict[Key, Chain] = {}
+        self._places: dict[tuple[Key, str], Chain] = {}
 
-    def add(self, key: Key, mentions: list[Span]) -> None:
+    def add(self, key: Key, which: str, mentions: list[Span]) -> None:
         own = Chain(mentions.copy())
         own.settle()
         # A demonym, a language and a nested place are known by their words, and shorten nothing.
@@ -99,7 +112,7 @@ class _Linker:
         fuller = [] if certain else self._fuller(key, own)
         own.mentions = []
         if own.type in PLACES and not mentions[0].value:
-            own = self._places.setdefault(key, own)
+            own = self._places.setdefault((key, which), own)
         for mention in mentions:
             chain = (self._choose(mention, fuller) if fuller else None) or own
             chain.mentions.append(mention)

@@ -50,10 +50,21 @@ def _completed(tokens: Tokens, term: Span, taken: bytearray) -> Span:
     first, stop, lemma = term.first, term.stop, tokens.lemmas[term.head]
     if lemma in _NATIONAL and first > tokens.sentence(first).start and gazetteer.demonym(tokens.words[first - 1]):
         first -= 1
+    elif owner := _owning_word(tokens, first, taken):
+        first = owner
     elif lemma in _COMPLETED and (tokens.word(stop) == "of" or (tokens.word(stop), lemma) == ("for", "minister")):
         stop = _portfolio_end(tokens, stop + 1, taken) or stop
         taken[term.stop : stop] = b"\1" * (stop - term.stop)
     return replace(term, first=first, stop=stop, text=tokens.text(first, stop))
+
+
+def _owning_word(tokens: Tokens, first: int, taken: bytearray) -> int | None:
+    """Where "Master's Degree" or "Workers' Compensation" begins, given its last part."""
+    owner = first - 2
+    if owner < tokens.sentence(first).start or tokens.tags[first - 1] != "POS" or taken[owner]:
+        return None
+    capitals = _is_capitalised(tokens, owner) and _is_capitalised(tokens, first)
+    return owner if capitals and tokens.word(owner - 1) not in ("the", "this") else None
 
 
 def _portfolio_end(tokens: Tokens, first: int, taken: bytearray) -> int | None:
@@ -116,6 +127,8 @@ def _heads_phrase(tokens: Tokens, index: int, taken: bytearray) -> bool:
     """A modifier heads a phrase only before a name ("coach Ann Lee") or in a list ("singer and actor Ann Lee")."""
     word = tokens.lower[index]
     if len(word) < 2 or not word[0].isalpha() or word.rstrip(".") in _HONORIFICS:
+        return False
+    if tokens.word(index + 2) and _owning_word(tokens, index + 2, taken) == index:
         return False
     if tokens.word(index + 1) == "-" and not tokens.spaces[index]:
         return _ends_title(tokens, index)

@@ -83,5 +83,8 @@ def heading_and_opener(tokens: Tokens, names: list[Span]) -> tuple[Span, Span] |
     ours, theirs = name_key(heading.text), name_key(opener.text)
     shared = sum(word in theirs for word in ours)
     alike = 3 * shared >= 2 * len(ours) and (heading.type in PLACES) == (opener.type in PLACES)
+    # "Peter Gideon Farmhouse" heads a page about a house, however it opens.
+    if opener.type == "PERSON" and ours[: len(theirs)] == theirs != ours and heading.type != "PERSON":
+        return None
     people = heading.type == opener.type == "PERSON" and shared and tokens.word(opener.stop) in ("(", "is", "was")
     return (heading, opener) if introduced and (alike or people or "".join(ours) == "".join(theirs)) else None
