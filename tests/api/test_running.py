@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwalk.api import Document, Factwalk, Failure
-from factwalk.api.pipeline import SLICE_TOKENS, batches
+from factwalk.api.pipeline import SLICE_TOKENS
 from factwalk.api.runner import BATCH_CHARACTERS, shared_out
+from factwalk.core.batching import batches
 from factwalk.core.errors import BadInputError, BadSchemaError, StageError
 from tests.api.stand_ins import stand_ins
 

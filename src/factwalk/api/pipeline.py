@@ -1,11 +1,12 @@
 """The way of a batch through the three stages: the same in the caller's process, in a worker, and over HTTP."""
 
 import pkgutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from factwalk.core.assembly import assemble
+from factwalk.core.batching import batches
 from factwalk.core.document import Document
 from factwalk.core.facts import Facts
 from factwalk.core.parse import Parse, Sentence
@@ -24,8 +25,6 @@ SLICE_TOKENS = 8_000
 
 A usual batch is one slice, and so one call to each service.
 """
-
-Item = TypeVar("Item")
 
 
 class Reading(NamedTuple):
@@ -78,20 +77,6 @@ class Pipeline:
             with timed("grounder"):
                 facts = self.grounder.ground(part, candidates, task)
             yield from facts
-
-
-def batches(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
-    """The items in order, in lists whose sizes add up to `most` or less. A larger item goes alone."""
-    batch: list[Item] = []
-    total = 0
-    for item in items:
-        total += size(item)
-        if batch and total > most:
-            yield batch
-            batch, total = [], size(item)
-        batch.append(item)
-    if batch:
-        yield batch
 
 
 def _stage(name: str, given: object) -> Any:

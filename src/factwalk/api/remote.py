@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from factwalk.api.options import Options
-from factwalk.api.pipeline import batches
 from factwalk.api.reader import Outcomes, Reader
 from factwalk.core import limits
+from factwalk.core.batching import batches
 from factwalk.core.document import Document
 from factwalk.core.problem import Failure
 from factwalk.core.result import Result

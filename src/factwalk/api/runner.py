@@ -7,8 +7,9 @@ from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
 
-from factwalk.api.pipeline import Pipeline, Reading, batches
+from factwalk.api.pipeline import Pipeline, Reading
 from factwalk.core import limits
+from factwalk.core.batching import batches
 from factwalk.core.document import Document
 from factwalk.core.errors import BadSchemaError, UnavailableError
 from factwalk.core.problem import Failure

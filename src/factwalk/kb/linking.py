@@ -144,7 +144,7 @@ class Reading:
 
     def choices(self, entity: Entity, find: Finder) -> list[tuple[Entry, Features]]:
         """An entity's candidates that nothing rules out, each with its features."""
-        entries, routes = _reached(entity, self.names(entity), find)
+        entries, routes = _reached(entity, self.names(entity), self.keys(entity), find)
         possible = [link for link, entry in entries.items() if not self._rules_out(entity, entry)]
         if not possible:
             return []
@@ -222,12 +222,14 @@ class Reading:
         return entry if chance >= THRESHOLD else None
 
 
-def _reached(entity: Entity, names: list[str], find: Finder) -> tuple[dict[str, Entry], dict[str, list[Route | None]]]:
+def _reached(
+    entity: Entity, names: list[str], keys: list[list[str]], find: Finder
+) -> tuple[dict[str, Entry], dict[str, list[Route | None]]]:
     """By link, the entries that an entity's names lead to, and their routes. None is by a lesser name alone."""
     entries: dict[str, Entry] = {}
     routes: dict[str, list[Route | None]] = {}
     for index, name in enumerate(names):
-        found = {each[0].links[-1]: each for key in reversed(keys_of(name, entity.type)) for each in find(key)}
+        found = {each[0].links[-1]: each for key in reversed(keys[index]) for each in find(key)}
         for link, (entry, route) in found.items():
             if link in routes or index == 0 or (is_acronym(names[0]) and not is_acronym(name)):
                 routes.setdefault(link, []).append(route)
