@@ -1,63 +1,58 @@
-"""Sentences in batches of like length, made into tensors by worker processes."""
+"""Sentences in batches of like length, and the network's outputs for them."""
 
-import os
 import random
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_map_only
-from torch.utils.data import DataLoader
 
-from factwalk.core.parse import Sentence
 from factwalk.grounder.learned.features import Inputs, stacked
 from lab.training.network import Network
+from lab.training.samples import Sample
+from lab.training.selection import USES
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-Item = TypeVar("Item")
-Plan = list[tuple[int, list[int]]]
-"""For each batch, a seed and its sentences' numbers."""
-
-
-def plan(sentences: Sequence[Sentence], shares: Sequence[float], tokens: int, rng: random.Random) -> Plan:
-    """One round in random order. A sentence's share is how often it is read, on average."""
-    drawn = [n for n, share in enumerate(shares) for _ in range(int(share + rng.random()))]
-    sizes = [(len(sentence.words), len(sentence.mentions)) for sentence in sentences]
-    drawn.sort(key=lambda n: (round(sizes[n][0] / 3 + rng.random() - 0.5), sizes[n][1] + 4 * rng.random()))
-    batches = []
-    while drawn:
-        size = max(2, tokens // (sizes[drawn[-1]][0] + 2))
-        batches.append((rng.getrandbits(32), drawn[-size:]))
-        del drawn[-size:]
-    rng.shuffle(batches)
-    return batches
+TOKENS, GLOSSED_TOKENS = 720, 500
+SHORT_GLOSS = 8
+"""In pieces. Most glosses are a bare name."""
 
 
-def made(batches: Sequence[Any], make: Callable[[Any], Item]) -> Iterator[Item]:
-    """Each batch as `make` builds it, on the device. Workers take the cores that a GPU leaves idle."""
-    workers = min(len(batches), max(0, (os.cpu_count() or 0) - 4)) if DEVICE.type == "cuda" else 0
-    return map(on_device, DataLoader(batches, batch_size=None, collate_fn=make, num_workers=workers))
+def rounds(samples: list[Sample], rng: random.Random) -> Iterator[tuple[bool, list[Sample]]]:
+    """Batches, round after round. Those marked True also train glosses."""
+    while True:
+        drawn = [sample for sample in samples for _ in range(int(USES[sample.source].share + rng.random()))]
+        streams: dict[bool, list[Sample]] = {False: [], True: []}
+        for sample in drawn:
+            unnamed = any(label.fact.relation[0] == "~" for label in sample.labels)
+            streams[rng.random() < (USES[sample.source].glossed if unnamed else 0.06)].append(sample)
+        batches = [(False, batch) for batch in like_length(streams[False], TOKENS, rng)]
+        batches += [(True, batch) for batch in like_length(streams[True], GLOSSED_TOKENS, rng)]
+        yield from rng.sample(batches, len(batches))
 
 
-def on_device(nested: Item) -> Item:
-    """Tuples and dictionaries of tensors, moved."""
-    return tree_map_only(Tensor, lambda tensor: tensor.to(DEVICE, non_blocking=True), nested)
+def like_length(samples: list[Sample], tokens: int, rng: random.Random) -> Iterator[list[Sample]]:
+    """Batches of about that many tokens, whose sentences also have like numbers of mentions."""
+
+    def size(sample: Sample) -> tuple[int, float]:
+        return round(len(sample.sentence.words) / 3 + rng.random()), len(sample.sentence.mentions) + 4 * rng.random()
+
+    left = sorted(samples, key=size)
+    while left:
+        count = max(2, tokens // (len(left[-1].sentence.words) + 2))
+        yield left[-count:]
+        del left[-count:]
 
 
-def tensors(inputs: Sequence[Inputs]) -> Inputs:
-    """Several sentences as one batch."""
-    batch = Inputs(*map(torch.from_numpy, stacked(inputs)))
-    return batch._replace(weights=batch.weights.half())
-
-
-def run(network: Network, inputs: Inputs) -> tuple[Tensor, Tensor, Tensor]:
+def run(network: Network, inputs: Sequence[Inputs]) -> tuple[Tensor, Tensor, Tensor]:
     """The network's logits and meanings, each as (sentences, direction, pairs, ...), and its states."""
-    logits, meanings, states = network(*inputs)
+    logits, meanings, states = network(*map(torch.from_numpy, stacked(inputs)))
     return logits.unflatten(1, (2, -1)), meanings.unflatten(1, (2, -1)), states
 
 
-def run_glosses(network: Network, inputs: Inputs) -> tuple[Tensor, Tensor]:
-    """Each gloss's logits in both directions, and its vector."""
-    logits, meanings, _ = run(network, inputs)
+def run_glosses(network: Network, inputs: Sequence[Inputs]) -> tuple[Tensor, Tensor]:
+    """Each gloss's logits in both directions, and its vector. Short and long ones go apart, to spare the padding."""
+    order = np.argsort([len(each.pieces) for each in inputs])
+    parts = np.split(order, [sum(len(each.pieces) <= SHORT_GLOSS for each in inputs)])
+    outputs = zip(*(run(network, [inputs[n] for n in part])[:2] for part in parts if len(part)), strict=True)
+    logits, meanings = (torch.cat(output)[np.argsort(order)] for output in outputs)
     return logits[:, :, 0], meanings[:, 0, 0]

@@ -10,12 +10,9 @@ from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
-from factwalk.core.schema_files import resolve
 from factwalk.core.trained import directed, trained_relations
-from factwalk.grounder.learned.embedding import described, wording_of
-from factwalk.grounder.learned.synonyms import plain
 from lab.evaluation.files import read_lines, read_table, read_text
-from lab.training.model_labels import COMPLETE, labelled, labels_of, pages, read_facts, written
+from lab.training.model_labels import COMPLETE, labelled, labels_of, read_facts, written
 from lab.training.passages import Fact, Passage, Region, Span, join_tokens, occurrences
 
 HELD_OUT = frozenset({"P59", "P105", "P135", "P840", "P915", "P921", "P1435", "P1877", "P2094", "P3450"})
@@ -127,7 +124,8 @@ def docred(data: Path) -> Iterator[Passage]:
             if (notation := labels.get(f"{number}:{n}")) is not None:
                 passage.regions.append(Region(*bounds, COMPLETE))
                 passage.facts += read_facts(notation, passage.text, *bounds)
-        yield passage if passage.regions else Passage(passage.text, [])
+        if passage.regions:
+            yield Passage(passage.text[: passage.regions[-1].end], passage.facts, passage.regions)
 
 
 def gum(data: Path) -> Iterator[Passage]:
@@ -136,7 +134,8 @@ def gum(data: Path) -> Iterator[Passage]:
     for key, text in re.findall(
         r"(?ms)^# sent_id = (\S+)$.*?^# text = ([^\n]*)", read_text(data / "gum/train.conllu.gz")
     ):
-        yield labelled(text, labels[key]) if key in labels else Passage(text, [])
+        if key in labels:
+            yield labelled(text, labels[key])
 
 
 def gap(data: Path) -> Iterator[Passage]:
@@ -243,14 +242,10 @@ def pararel(data: Path) -> Iterator[Passage]:
 def descriptions(data: Path) -> dict[str, tuple[list[str], list[str]]]:
     """The other names and the descriptions of each relation."""
     found: dict[str, tuple[list[str], list[str]]] = {}
-    for relation in described(schema := resolve("dbpedia")):
-        found["~" + plain(wording_of(relation, schema))] = [], [relation.description]
     for row in read_lines(data / "rel2text/train.jsonl.gz"):
         found["~" + row["relation"]] = [], [row["description"]]
-    offered = {relation.name.removeprefix("wdt:") for relation in described(resolve("wikidata"))}
     for row in properties(data).values():
-        if row["id"] in offered - HELD_OUT or "~" + row["label"] in found:
-            found["~" + row["label"]] = row["aliases"], [row["description"]]
+        found["~" + row["label"]] = row["aliases"], [row["description"]]
     for relation in trained_relations().values():
         same = [properties(data)[key] for key in relation.wikidata if key in properties(data)]
         found[relation.name] = [], [relation.description] * 2 + [row["description"] for row in same[:1]]
@@ -263,5 +258,4 @@ READERS: dict[str, Callable[[Path], Iterable[Passage]]] = {
 } | {
     "written": lambda _: written("written"),
     "properties": lambda _: written("properties"),
-    "pages": lambda _: (Passage(page.text, []) for page in pages()),
 }

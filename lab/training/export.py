@@ -1,22 +1,24 @@
-"""Writes the student as an int8 ONNX model."""
+"""Writes the network as an int8 ONNX model."""
 
 import random
 import shutil
 from pathlib import Path
 
 import torch
-from transformers.utils import cached_file
+from huggingface_hub import hf_hub_download
 
 from factwalk.extractor.pairs import pair_batch
 from factwalk.grounder.learned.encoder import Outputs
 from factwalk.grounder.learned.features import Inputs, stacked
-from lab.training.corpus import Corpus
+from factwalk.grounder.learned.rows import ROWS
 from lab.training.glosses import GlossSampler
 from lab.training.int8 import to_int8
 from lab.training.network import Network
+from lab.training.reader import PRETRAINED
+from lab.training.samples import Sample
 
-SENTENCES, GLOSSES = 300, 100
-"""How many of each set the scales."""
+SENTENCES, DRAWS = 300, 3
+"""The sentences, and the draws of glosses, that set the scales."""
 AXES = {
     "pieces": ["pieces"], "tokens": ["tokens"], "mentions": ["mentions"], "pairs": ["pairs"],
     "weights": ["pairs", "tokens"], "path": ["pairs", "tokens"],
@@ -24,19 +26,19 @@ AXES = {
 }  # fmt: skip
 
 
-def examples_of(network: Network, corpus: Corpus) -> list[Inputs]:
+def examples_of(network: Network, samples: list[Sample], sampler: GlossSampler) -> list[Inputs]:
     """Random sentences and glosses."""
     rng, featurizer = random.Random(0), network.reader.featurizer
-    sentences = [sample.sentence for sample in rng.sample(corpus.labelled, SENTENCES)]
+    sentences = [sample.sentence for sample in rng.sample(samples, SENTENCES)]
     paired = zip(sentences, pair_batch(sentences), strict=True)
-    glosses = rng.sample(GlossSampler(corpus.descriptions, corpus.labelled).bank(), GLOSSES)
-    return [featurizer.sentence(*each) for each in paired if len(each[1].pairs)] + [*map(featurizer.gloss, glosses)]
+    glosses = [drawn.gloss for _ in range(DRAWS) for drawn in sampler.draw(list(ROWS))]
+    return [featurizer.sentence(*each) for each in paired] + [*map(featurizer.gloss, glosses)]
 
 
-def export(network: Network, examples: list[Inputs], pretrained: str, folder: Path) -> None:
+def export(network: Network, examples: list[Inputs], folder: Path) -> None:
     """Writes the encoder and its word pieces into a model folder."""
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(cached_file(pretrained, "tokenizer.json"), folder / "tokenizer.json")
+    shutil.copyfile(hf_hub_download(PRETRAINED, "tokenizer.json"), folder / "tokenizer.json")
     to_int8(network.eval(), examples)
     torch.onnx.export(
         network,

@@ -10,10 +10,9 @@ from factwalk.core.trained import trained_relations
 from factwalk.grounder.learned.features import Gloss
 from factwalk.grounder.learned.glosses import name_gloss
 from factwalk.grounder.learned.synonyms import plain, synonyms
-from lab.training.corpora import HELD_OUT_NAMES
 from lab.training.samples import Sample
 
-MOST_STATED, NEAR_MISSES, AT_RANDOM = 110, 12, 4
+MOST_STATED, NEAR_MISSES, AT_RANDOM = 30, 5, 2
 EXAMPLE_WORDS, DESCRIPTION_WORDS = 16, 18
 CLASSES = {
     "PERSON": "person, person, person, agent, artist, athlete, politician, scientist",
@@ -47,8 +46,10 @@ def _swapped(description: str) -> str:
 class GlossSampler:
     """Gives a relation by a name, a description, its ends' types or an example."""
 
-    def __init__(self, described: dict[str, tuple[list[str], list[str]]], samples: list[Sample]) -> None:
-        self._rng, self._described = random.Random(0), described
+    def __init__(
+        self, described: dict[str, tuple[list[str], list[str]]], samples: list[Sample], rng: random.Random
+    ) -> None:
+        self._rng, self._described = rng, described
         self._examples: dict[str, list[Gloss]] = defaultdict(list)
         self._types: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._beside: dict[str, list[str]] = defaultdict(list)
@@ -71,16 +72,8 @@ class GlossSampler:
             for relation, reverse in meanings:
                 self._names[relation].append((name, reverse))
 
-    def bank(self) -> list[Gloss]:
-        """Several glosses of every relation that has a label or a description, but for those that are held out."""
-        self._rng.seed(0)
-        names = [name for name in sorted({*self._types, *self._described}) if not HELD_OUT_NAMES.match(name)]
-        drawn = [self._gloss(name).gloss for name in names for _ in range(6 if name[0] == "~" else 60)]
-        return list({(tuple(gloss.words), gloss.subject): gloss for gloss in drawn}.values())
-
-    def draw(self, stated: list[str], seed: float) -> list[Drawn]:
+    def draw(self, stated: list[str]) -> list[Drawn]:
         """Glosses of the stated relations, the rarer kind first, and of some that are easily taken for them."""
-        self._rng.seed(seed)
         self._rng.shuffle(stated)
         chosen = sorted(dict.fromkeys(stated), key=lambda name: name[0] != "~")[:MOST_STATED]
         words = [word for name in chosen for word in plain(name).split() if self._sharing.get(word)]

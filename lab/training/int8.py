@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from factwalk.grounder.learned.features import Inputs
 from lab.training.network import Network
-from lab.training.readers import BOUND, Bounded
+from lab.training.reader import BOUND, Bounded
 
 STEPS = 127
 

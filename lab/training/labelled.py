@@ -12,27 +12,16 @@ from torch import Tensor
 from factwalk.extractor.pairs import pair_batch
 from factwalk.grounder.learned.features import Featurizer, Inputs, padded
 from factwalk.grounder.learned.rows import RELATED, ROWS, implied
-from lab.training.batches import tensors
 from lab.training.glosses import Drawn, GlossSampler
+from lab.training.noise import disturbed
 from lab.training.samples import Sample
-from lab.training.selection import USES
 from lab.training.targets import Targets, targets
-from lab.training.variants import disturbed
-
-CONVENTIONS = {source: n + 1 for n, source in enumerate(name for name, use in USES.items() if use.own_conventions)}
-GLOSS_SHARE = 0.2
-"""Of the sentences that state only trained relations, those that also teach glosses."""
 
 
-class Labelled(NamedTuple):
-    """A group is a few cells, padded with -1, of which at least one should score high."""
+class Glossed(NamedTuple):
+    """What a batch teaches of glosses."""
 
-    inputs: Inputs
-    conventions: Tensor
-    negatives: Tensor
-    positives: Tensor
-    """Groups of (sentence, direction, pair, row)."""
-    glosses: Inputs
+    inputs: list[Inputs]
     wrong: Tensor
     """(sentences, direction, pairs, glosses)"""
     judged: Tensor
@@ -43,33 +32,37 @@ class Labelled(NamedTuple):
     """(glosses, direction, trained relations)"""
 
 
+class Labelled(NamedTuple):
+    """A group is a few cells, padded with -1, of which at least one should score high."""
+
+    samples: list[Sample]
+    inputs: list[Inputs]
+    negatives: Tensor
+    positives: Tensor
+    """Groups of (sentence, direction, pair, row)."""
+    glossed: Glossed | None
+
+
 class Labeller:
-    """Makes a plan's batches. Given the piece that hides a word, it also disturbs them."""
+    """Makes batches. Each of their sentences must have a pair."""
 
-    def __init__(self, samples: list[Sample], glosses: GlossSampler, featurizer: Featurizer, mask: int | None) -> None:
-        self._samples, self._glosses, self._featurizer, self._mask = samples, glosses, featurizer, mask
+    def __init__(self, glosses: GlossSampler, featurizer: Featurizer, rng: random.Random) -> None:
+        self._glosses, self._featurizer, self._rng = glosses, featurizer, rng
 
-    def __call__(self, planned: tuple[int, list[int]]) -> Labelled:
-        rng, samples = random.Random(planned[0]), [self._samples[n] for n in planned[1]]
-        batch, conventions, glossed = [], [], {}
+    def __call__(self, samples: list[Sample], *, glossed: bool, noisy: bool) -> Labelled:
+        batch = []
         for sample, found in zip(samples, pair_batch([sample.sentence for sample in samples]), strict=True):
-            if len(found.pairs):
-                inputs = self._featurizer.sentence(sample.sentence, found)
-                batch.append(targets(sample, disturbed(inputs, self._mask, rng) if self._mask else inputs, rng))
-                conventions.append(CONVENTIONS.get(sample.source, 0))
-                if any(name[0] == "~" for name, _ in batch[-1].named) or rng.random() < GLOSS_SHARE:
-                    glossed[len(batch) - 1] = batch[-1]
-        drawn = self._glosses.draw([name for each in glossed.values() for name, _ in each.named], planned[0])
-        negatives = torch.stack([_padded([each.negatives[way] for each in batch]) for way in (0, 1)], 1).half()
-        return Labelled(
-            tensors([each.inputs for each in batch]),
-            torch.tensor(conventions),
-            negatives,
-            _groups([[(n, *cell, row) for cell in cells] for n, t in enumerate(batch) for row, cells in t.positives]),
-            tensors([self._featurizer.gloss(each.gloss) for each in drawn]),
-            *_gloss_targets(glossed, drawn, negatives.shape[:3]),
-            _meant(drawn),
-        )
+            inputs = self._featurizer.sentence(sample.sentence, found)
+            batch.append(targets(sample, disturbed(inputs, self._rng) if noisy else inputs, self._rng))
+        negatives = torch.stack([_padded([each.negatives[way] for each in batch]) for way in (0, 1)], 1)
+        positives = [[(n, *cell, row) for cell in cells] for n, t in enumerate(batch) for row, cells in t.positives]
+        glosses = self._glossed(batch, negatives.shape[:3]) if glossed else None
+        return Labelled(samples, [each.inputs for each in batch], negatives, _groups(positives), glosses)
+
+    def _glossed(self, batch: list[Targets], shape: tuple[int, ...]) -> Glossed:
+        drawn = self._glosses.draw([name for each in batch for name, _ in each.named])
+        inputs = [self._featurizer.gloss(each.gloss) for each in drawn]
+        return Glossed(inputs, *_gloss_targets(batch, drawn, shape), _meant(drawn))
 
 
 def _padded(arrays: list[np.ndarray], fill: int = 0) -> Tensor:
@@ -80,13 +73,13 @@ def _groups(groups: list[list[tuple[int, ...]]]) -> Tensor:
     return _padded([np.array(group) for group in groups], -1) if groups else torch.empty((0, 1, 4), dtype=torch.long)
 
 
-def _gloss_targets(batch: dict[int, Targets], drawn: list[Drawn], shape: tuple[int, ...]) -> tuple[Tensor, ...]:
+def _gloss_targets(batch: list[Targets], drawn: list[Drawn], shape: tuple[int, ...]) -> tuple[Tensor, ...]:
     wrong, judged, groups = np.ones((*shape, len(drawn)), bool), np.zeros(shape, np.float32), []
     columns = defaultdict(list)
     for column, each in enumerate(drawn):
         for name, reverse in dict.fromkeys(each.meanings):
             columns[name].append((column, reverse))
-    for n, each in batch.items():
+    for n, each in enumerate(batch):
         judged[n, :, : each.negatives.shape[1]] = 0.8 * each.complete * (each.negatives[..., RELATED] > 0)
         for name, cells in each.named:
             judged[n, :, [pair for _, pair in cells]] = 1 / len(cells)

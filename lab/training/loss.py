@@ -1,38 +1,42 @@
-"""How far a network is from the labels."""
+"""How far the network is from the labels."""
 
-import math
-import random
-from collections.abc import Iterable
+from collections import defaultdict
 
 import torch
-from sklearn.metrics import average_precision_score, precision_recall_curve
-from torch import Tensor
+from sklearn.metrics import average_precision_score
+from torch import Tensor, nn
 from torch.nn import functional
 
-from factwalk.grounder.learned.rows import MISCUT, NO_GLOSS, RELATED, gloss_logits
-from lab.training.batches import made, plan, run, run_glosses
-from lab.training.corpus import Corpus
-from lab.training.glosses import GlossSampler
-from lab.training.labelled import Labelled, Labeller
+from factwalk.grounder.learned.rows import MISCUT, NO_GLOSS, OUTPUTS, RELATED, gloss_logits
+from lab.training.batches import run, run_glosses
+from lab.training.labelled import Glossed, Labelled
 from lab.training.network import Network
+from lab.training.selection import USES
 
 NOTHING = -1e4
 GLOSS_WEIGHT, RECOGNITION_WEIGHT = 1.2, 0.5
-USUAL_SCHEMA = 35
-"""A pair's threshold is set against this many wrong glosses, however many a batch has."""
+_LOOSE = {source: n for n, source in enumerate((name for name, use in USES.items() if use.own_conventions), 1)}
 
 
-def losses(network: Network, batch: Labelled, bias: Tensor) -> dict[str, Tensor]:
-    """On the trained rows, on naming pairs by glosses, and on telling which trained relation a gloss means."""
-    logits, meanings, _ = run(network, batch.inputs)
-    recognised, vectors = run_glosses(network, batch.glosses)
-    biased = logits + bias[:, None, None]
-    recognition = functional.binary_cross_entropy_with_logits(recognised[..., :RELATED], batch.meant, reduction="sum")
-    return {
-        "rows": (functional.softplus(biased) * batch.negatives).sum() + _shortfall(biased, batch.positives),
-        "glosses": GLOSS_WEIGHT * _gloss_loss(gloss_logits(meanings @ vectors.T, logits[..., NO_GLOSS]), batch),
-        "recognition": RECOGNITION_WEIGHT * recognition,
-    }
+class Loss(nn.Module):
+    """It holds the biases of the sets that have conventions of their own."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.conventions = nn.Embedding(len(_LOOSE) + 1, OUTPUTS, padding_idx=0)
+        nn.init.zeros_(self.conventions.weight)
+
+    def forward(self, network: Network, batch: Labelled) -> dict[str, Tensor]:
+        logits, meanings, states = run(network, batch.inputs)
+        sources = torch.tensor([_LOOSE.get(sample.source, 0) for sample in batch.samples])
+        biased = logits + self.conventions(sources)[:, None, None]
+        rows = (functional.softplus(biased) * batch.negatives).sum() + _shortfall(biased, batch.positives)
+        glosses = _gloss_losses(network, logits, meanings, batch.glossed) if batch.glossed else {}
+        return {"rows": rows, **glosses, **self.on_states(states, batch)}
+
+    def on_states(self, states: Tensor, batch: Labelled) -> dict[str, Tensor]:
+        """Other tasks for the reader, in an experiment."""
+        return {}
 
 
 def _best(scores: Tensor, groups: Tensor) -> Tensor:
@@ -44,44 +48,29 @@ def _shortfall(scores: Tensor, groups: Tensor) -> Tensor:
     return functional.softplus(-_best(scores, groups)).sum()
 
 
-def _gloss_loss(scores: Tensor, batch: Labelled) -> Tensor:
+def _gloss_losses(network: Network, logits: Tensor, meanings: Tensor, glossed: Glossed) -> dict[str, Tensor]:
     """A pair's own gloss must beat its NO_GLOSS score, and that score must beat all other glosses.
 
-    Such a learned threshold leaves "none of these" a possible answer in any schema.
+    Such a learned threshold leaves "none of these" a possible answer in any schema. On a gloss itself, the rows must
+    tell which trained relation it means, if any.
     """
-    crowding = math.log(max(1, scores.shape[-1] / USUAL_SCHEMA))
-    strongest = scores.masked_fill(~batch.wrong, NOTHING).logsumexp(-1) - crowding
-    return (functional.softplus(strongest) * batch.judged).sum() + 1.5 * _shortfall(scores, batch.named)
-
-
-def held_out_batches(network: Network, corpus: Corpus) -> list[Labelled]:
-    """The same sentences and glosses for any network."""
-    samples, glosses = corpus.held_out, GlossSampler(corpus.descriptions, corpus.labelled + corpus.held_out)
-    batches = plan([sample.sentence for sample in samples], [1] * len(samples), 3000, random.Random(0))
-    return list(made(batches, Labeller(samples, glosses, network.reader.featurizer, None)))
+    recognised, vectors = run_glosses(network, glossed.inputs)
+    scores = gloss_logits(meanings @ vectors.T, logits[..., NO_GLOSS])
+    strongest = scores.masked_fill(~glossed.wrong, NOTHING).logsumexp(-1)
+    naming = (functional.softplus(strongest) * glossed.judged).sum() + 1.5 * _shortfall(scores, glossed.named)
+    recognition = functional.binary_cross_entropy_with_logits(recognised[..., :RELATED], glossed.meant, reduction="sum")
+    return {"glosses": GLOSS_WEIGHT * naming, "recognition": RECOGNITION_WEIGHT * recognition}
 
 
 @torch.no_grad()
-def held_out_scores(network: Network, batches: Iterable[Labelled]) -> str:
-    """Average precision and the best F1, before any rule of the grounder."""
-    network.eval()
-    sides: dict[str, tuple[list[Tensor], list[Tensor]]] = {name: ([], []) for name in ("rows", "glosses", "miscut")}
+def average_precisions(network: Network, batches: list[Labelled]) -> dict[str, float]:
+    """Of the trained relations and of miscut ends, before any rule of the grounder."""
+    right, wrong = defaultdict(list), defaultdict(list)
     for batch in batches:
-        logits, meanings, _ = run(network, batch.inputs)
-        for name, first, stop in (("rows", 0, RELATED), ("miscut", MISCUT, MISCUT + 1)):
-            rows = batch.positives[:, 0, 3]
-            sides[name][0].append(_best(logits, batch.positives[(first <= rows) & (rows < stop)]))
-            sides[name][1].append(logits[..., first:stop][batch.negatives[..., first:stop] >= 1])
-        scores = gloss_logits(meanings @ run_glosses(network, batch.glosses)[1].T, logits[..., NO_GLOSS])
-        sides["glosses"][0].append(_best(scores, batch.named))
-        sides["glosses"][1].append(scores.masked_fill(~batch.wrong, NOTHING).amax(-1)[batch.judged > 0])
+        logits, rows = run(network.eval(), batch.inputs)[0], batch.positives[:, 0, 3]
+        for name, first, stop in (("relations", 0, RELATED), ("miscut", MISCUT, MISCUT + 1)):
+            right[name] += _best(logits, batch.positives[(first <= rows) & (rows < stop)]).tolist()
+            wrong[name] += logits[..., first:stop][batch.negatives[..., first:stop] >= 1].tolist()
     network.train()
-    return ", ".join(f"{name} {_ranking(*map(torch.cat, parts))}" for name, parts in sides.items())
-
-
-def _ranking(right: Tensor, wrong: Tensor) -> str:
-    wrong = wrong.topk(min(len(wrong), 20 * len(right))).values
-    truths, scores = [1] * len(right) + [0] * len(wrong), torch.cat([right, wrong]).tolist()
-    precision, recall, _ = precision_recall_curve(truths, scores)
-    best = (2 * precision * recall / (precision + recall + 1e-9)).max()
-    return f"AP {average_precision_score(truths, scores):.3f} F1 {best:.3f}"
+    truths = {name: [True] * len(right[name]) + [False] * len(wrong[name]) for name in right}
+    return {name: round(average_precision_score(truths[name], right[name] + wrong[name]), 3) for name in right}

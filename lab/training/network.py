@@ -1,4 +1,4 @@
-"""The network: a reader encodes the sentence, and a small head makes each directed pair's vectors."""
+"""The network: all-MiniLM-L6-v2 reads the sentence, and a small head makes each directed pair's vectors."""
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +8,7 @@ from factwalk.core.candidates import FIRST_SIDE, SECOND_SIDE, TOP
 from factwalk.grounder.learned.features import DEPENDENCIES, KINDS, PADDING, SHAPES, TYPES
 from factwalk.grounder.learned.rows import OUTPUTS
 from lab.training.operators import from_heads, in_heads, pick, unit
-from lab.training.readers import WIDTH, StudentReader, TeacherReader
+from lab.training.reader import WIDTH, Reader
 
 PAIR, PRODUCT, GLANCES, GLANCE = 256, 128, 4, 32
 DISTANCES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45)
@@ -27,13 +27,12 @@ def _mean(members: Tensor, states: Tensor) -> Tensor:
 class Network(nn.Module):
     """Scores both directions of every pair: first all pairs as given, then all of them reversed."""
 
-    def __init__(self, reader: StudentReader | TeacherReader) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.reader = reader
+        self.reader = Reader()
         self.shape_hint, self.label_hint, self.type_hint = (
-            _table(rows, reader.width, 0.01) for rows in (SHAPES, len(DEPENDENCIES), len(TYPES))
+            _table(rows, WIDTH, 0.01) for rows in (SHAPES, len(DEPENDENCIES), len(TYPES))
         )
-        self.register_buffer("distances", torch.tensor(DISTANCES), persistent=False)
         self.mention = nn.Linear(2 * WIDTH, WIDTH)
         self.types, self.kinds = _table(len(TYPES), WIDTH, 0.1), _table(len(KINDS), WIDTH, 0.1)
         self.mention_norm = nn.LayerNorm(WIDTH)
@@ -56,22 +55,21 @@ class Network(nn.Module):
         self, pieces: Tensor, tokens: Tensor, mentions: Tensor, pairs: Tensor, weights: Tensor, path: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Each directed pair's logit for every trained row and its unit vector among glosses; each token's state."""
-        at = torch.arange(tokens.shape[1], device=tokens.device)
+        at = torch.arange(tokens.shape[1])
         owns = (pieces[:, None, :, 1] == at[:, None]).float()
         spans = ((mentions[..., :1] <= at) & (at < mentions[..., 1:2])).float()
         hints = self.shape_hint(tokens[..., 0]) + self.label_hint(tokens[..., 1])
         hints = hints + spans.transpose(1, 2) @ self.type_hint(mentions[..., 3])
-        with torch.autocast("cuda", torch.bfloat16, enabled=pieces.is_cuda):
-            ids, real = pieces[..., 0].clamp(min=0), pieces[..., 1] != PADDING
-            states, words = self.reader(ids, owns.transpose(1, 2) @ hints, real)
-        states = _mean(owns, states.float())
+        ids, real = pieces[..., 0].clamp(min=0), pieces[..., 1] != PADDING
+        states, words = self.reader(ids, owns.transpose(1, 2) @ hints, real)
+        states = _mean(owns, states)
 
         ends = self.mention(torch.cat([_mean(spans, states), pick(states, mentions[..., 2])], -1))
         ends = self.mention_norm(ends + self.types(mentions[..., 3]) + self.kinds(mentions[..., 4]))
         pairs, path = pairs.long(), path.long()
         first, second = torch.cat([pairs, pairs.flip(-1)], 1).unbind(-1)
         reverse = torch.where((path == FIRST_SIDE) | (path == SECOND_SIDE), FIRST_SIDE + SECOND_SIDE - path, path)
-        path, weights = torch.cat([path, reverse], 1), torch.cat([weights, weights], 1).float() ** 2
+        path, weights = torch.cat([path, reverse], 1), torch.cat([weights, weights], 1) ** 2
         context, top, keys, values = self.token(states).split(
             [PAIR, PAIR, (GLANCES + 1) * GLANCE, GLANCES * GLANCE], -1
         )
@@ -91,12 +89,12 @@ class Network(nn.Module):
         pair = self.last_norm(pair + self.down(functional.relu(self.up(self.norm(pair)))))
 
         # The words' own vectors pass through untouched, so an unseen relation matches the words of its name.
-        plain = unit(states) + unit(owns @ words.float())
+        plain = unit(states) + unit(owns @ words)
         return self.rows(pair), unit(looks[:, 0] @ plain + 0.2 * self.meaning(pair)), states
 
     def _ends(self, ends: Tensor, first: Tensor, second: Tensor, offset: Tensor) -> Tensor:
         subject, object_ = pick(self.subject(ends), first), pick(self.object(ends), second)
-        far = (offset.abs()[..., None] >= self.distances).sum(-1)
+        far = (offset.abs()[..., None] >= torch.tensor(DISTANCES)).sum(-1)
         both = self.product(subject[..., PAIR:] * object_[..., PAIR:])
         return subject[..., :PAIR] + object_[..., :PAIR] + both + self.distance(2 * far + (offset > 0).long())
 

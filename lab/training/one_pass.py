@@ -1,78 +1,91 @@
-"""What one encoder pass for parse, names and grounding would lose: `python -m lab.training.one_pass`.
+"""What one encoder pass for parse, names and grounding would lose: `python -m lab.training.one_pass --data FOLDER`.
 
-It trains a student that is told neither labels nor mention types, and that must predict the parser's trees and names
-as well. It needs the work folder of `lab.training.train` after its `answers` step, and writes no model.
+It takes the checkpoint of `lab.training.train`, stops telling the reader the parser's labels and mention types, and
+trains it to predict the parser's trees and names beside the relations. It writes no model.
 """
 
+import argparse
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from factwalk.extractor.pairs import pair_batch
-from factwalk.grounder.learned.features import DEPENDENCIES, KINDS, TYPES, Inputs
-from lab.training.answers import Answers, heads_of
-from lab.training.batches import on_device, run, tensors
-from lab.training.corpus import Corpus
+from factwalk.grounder.learned.features import DEPENDENCIES, KINDS, TYPES, padded, stacked
+from lab.training.batches import run
+from lab.training.labelled import Labelled
+from lab.training.loss import Loss, average_precisions
 from lab.training.network import Network
-from lab.training.readers import WIDTH, StudentReader
-from lab.training.student import Prompter
-from lab.training.train import Run, command_line
+from lab.training.optimising import Optimiser, restore
+from lab.training.reader import WIDTH
+from lab.training.train import CHECKPOINT, Course
 
 ARC, WEIGHT = 128, 0.5
 
 
-def _names(inputs: Inputs) -> Tensor:
+def _names(mentions: Tensor, tokens: int) -> Tensor:
     """For each token, its name's type if it has one, and whether it begins that name."""
-    first, stop, _, type_, kind = inputs.mentions[..., None].unbind(2)
-    at = torch.arange(inputs.tokens.shape[1], device=first.device)
+    (first, stop, _, type_, kind), at = mentions[..., None].unbind(2), torch.arange(tokens)
     return (((first <= at) & (at < stop) & (kind == KINDS["name"])) * (2 * type_ + (at == first))).amax(1)
 
 
-class Parsing(Prompter):
-    """Also reads a tree and names off the student's states."""
+class Parsing(Loss):
+    """Also reads a tree and names off the reader's states."""
 
     def __init__(self) -> None:
         super().__init__()
         self.sizes = [ARC, ARC, len(DEPENDENCIES) + 1, 2 * len(TYPES) + 2]
         self.read = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, sum(self.sizes)))
+        self.offsets = nn.Parameter(torch.zeros(21))
 
-    def guesses(self, states: Tensor, inputs: Inputs, heads: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
+    def guesses(self, states: Tensor, batch: Labelled) -> dict[str, tuple[Tensor, Tensor]]:
         """For each task, the scores of all real tokens and the parser's own answers."""
+        heads = torch.from_numpy(padded([np.array([sample.sentence.heads]) for sample in batch.samples], -1)[:, 0])
+        tokens, mentions = map(torch.from_numpy, stacked(batch.inputs)[1:3])
         child, head, labels, names = self.read(states).split(self.sizes, -1)
-        real = heads >= 0
-        arcs = (child @ head.mT / ARC**0.5).masked_fill(~real[:, None], -1e4)
-        tasks = {"heads": (arcs, heads), "labels": (labels, inputs.tokens[..., 1]), "names": (names, _names(inputs))}
+        real, at = heads >= 0, torch.arange(heads.shape[1])
+        arcs = child @ head.mT / ARC**0.5 + 10 * self.offsets[(at[:, None] - at).clamp(-10, 10)]
+        tasks = {
+            "heads": (arcs.masked_fill(~real[:, None], -1e4), heads),
+            "labels": (labels, tokens[..., 1]),
+            "names": (names, _names(mentions, len(at))),
+        }
         return {name: (scores[real], wanted[real]) for name, (scores, wanted) in tasks.items()}
 
-    def forward(self, states: Tensor, answers: Answers) -> dict[str, Tensor]:
-        tasks = self.guesses(states, answers.inputs, answers.heads)
-        losses = {name: WEIGHT * functional.cross_entropy(*task, reduction="sum") for name, task in tasks.items()}
-        return super().forward(states, answers) | losses
-
-
-def unhinted(pretrained: str) -> Network:
-    """A student whose reader learns nothing from the parser."""
-    network = Network(StudentReader(pretrained))
-    for table in (network.label_hint, network.type_hint):
-        nn.init.zeros_(table.weight).requires_grad_(False)
-    return network
+    def on_states(self, states: Tensor, batch: Labelled) -> dict[str, Tensor]:
+        tasks = self.guesses(states, batch)
+        return {name: WEIGHT * functional.cross_entropy(*task, reduction="sum") for name, task in tasks.items()}
 
 
 @torch.no_grad()
-def agreement(network: Network, parsing: Parsing, corpus: Corpus) -> dict[str, float]:
-    """The share of held-out tokens on which it agrees with the parser; for names, of the tokens in a name."""
-    sentences = [sample.sentence for sample in corpus.held_out if len(sample.sentence.words) <= 60]
-    paired = [each for each in zip(sentences, pair_batch(sentences), strict=True) if len(each[1].pairs)]
-    inputs = on_device(tensors([network.reader.featurizer.sentence(*each) for each in paired]))
-    heads = on_device(heads_of([sentence for sentence, _ in paired]))
-    tasks = parsing.guesses(run(network.eval(), inputs)[2], inputs, heads)
-    right = {name: (scores.argmax(-1) == wanted).float() for name, (scores, wanted) in tasks.items()}
-    right["names"] = right["names"][tasks["names"][1] > 0]
-    return {name: round(each.mean().item(), 3) for name, each in right.items()}
+def agreement(network: Network, parsing: Parsing, batches: list[Labelled]) -> dict[str, float]:
+    """The share of tokens on which it agrees with the parser; for names, of the tokens in a name."""
+    right: dict[str, list[bool]] = {"heads": [], "labels": [], "names": []}
+    for batch in batches:
+        for name, (scores, wanted) in parsing.guesses(run(network.eval(), batch.inputs)[2], batch).items():
+            right[name] += (scores.argmax(-1) == wanted)[wanted >= (name == "names")].tolist()
+    return {name: round(sum(each) / len(each), 3) for name, each in right.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path, default=Path("work/encoder"))
+    parser.add_argument("--steps", type=int, default=800)
+    options = parser.parse_args()
+    network, parsing = Network(), Parsing()
+    restore(options.work / CHECKPOINT, network, parsing)
+    course = Course(options.data, options.work, network, 0)
+    print("with the parser's hints:", average_precisions(network, course.held_out))
+    for table in (network.label_hint, network.type_hint):
+        nn.init.zeros_(table.weight).requires_grad_(False)
+    optimiser = Optimiser(network, parsing, options.steps)
+    for batch in islice(course.batches, options.steps):
+        optimiser.learn(parsing(network, batch))
+    print("in one pass:", average_precisions(network, course.held_out), agreement(network, parsing, course.held_out))
 
 
 if __name__ == "__main__":
-    training = Run(command_line().parse_args())
-    student, prompter = unhinted(training.options.student), Parsing()
-    training.distil(student, prompter)
-    print(agreement(student, prompter, training.corpus))
+    main()

@@ -58,6 +58,8 @@ def _fused_attention(graph: Any, query: Any, key: Any, value: Any, real: Any, he
 
 @_exported_as(_fused_attention)
 def attend(query: Tensor, key: Tensor, value: Tensor, real: Tensor, heads: int) -> Tensor:
-    """Attention among each sentence's real pieces."""
-    parts = (in_heads(part, heads) for part in (query, key, value))
-    return from_heads(functional.scaled_dot_product_attention(*parts, real[:, None, None]))
+    """Attention among each sentence's real pieces. On sentences this short, torch's own is slower to train."""
+    with torch.autocast("cpu", enabled=False):
+        query, key, value = (in_heads(part.float(), heads) for part in (query, key, value))
+        scores = (query @ key.mT * query.shape[-1] ** -0.5).masked_fill(~real[:, None, None], -1e4)
+        return from_heads(scores.softmax(-1) @ value)

@@ -1,4 +1,4 @@
-"""The optimiser that teacher and student share, and their files."""
+"""Takes the steps of a run, and keeps its checkpoint."""
 
 import time
 from collections import defaultdict
@@ -7,53 +7,62 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from lab.training.loss import Loss
 from lab.training.network import Network
 
-WARM_UP, REPORT_EVERY = 100, 250
+WARM_UP, REPORT_EVERY = 100, 200
+READER_RATE, HEAD_RATE, MOST_NORM = 1.5e-4, 1e-3, 160.0
 
 
 class Optimiser:
-    """AdamW, slower on pretrained layers. The rate warms up, holds, and falls to nothing over a run's second half."""
+    """AdamW. The rate warms up, holds, and falls to nothing at the last step from 4,000 steps before it."""
 
-    def __init__(self, model: nn.Module, steps: int, rates: tuple[float, float]) -> None:
-        self._model, self._steps, self._rates, self.step = model, steps, rates, 0
-        self._losses: dict[str, list[Tensor]] = defaultdict(list)
+    def __init__(self, network: Network, loss: Loss, steps: int, step: int = 0) -> None:
+        self._model, self._steps, self.step = nn.ModuleList([network, loss]), steps, step
+        self._losses: dict[str, list[float]] = defaultdict(list)
         self.restart()
 
     def restart(self) -> None:
-        """Takes up the model's weights anew, as it must after pruning."""
+        """Takes up the weights anew, as it must after pruning."""
         trained = {name: weights for name, weights in self._model.named_parameters() if weights.requires_grad}
         groups = [[w for name, w in trained.items() if ("reader.layers" in name) == slow] for slow in (True, False)]
         self._weights, self._started = list(trained.values()), self.step
         self._adam = torch.optim.AdamW(
-            [{"params": group} for group in groups], betas=(0.9, 0.98), eps=1e-6, weight_decay=0.02, fused=True
+            [{"params": group} for group in groups], betas=(0.9, 0.98), weight_decay=0.02, fused=True
         )
 
     def learn(self, losses: dict[str, Tensor]) -> None:
         """One step. The gradients stay until the next."""
         self.step += 1
         warmth = min(self.step / WARM_UP, (self.step - self._started) / 20)
-        share = min(warmth, 1, 2 * (self._steps + 1 - self.step) / self._steps)
-        for group, rate in zip(self._adam.param_groups, self._rates, strict=True):
+        share = min(warmth, 1, (self._steps + 1 - self.step) / min(4000, self._steps / 2))
+        for group, rate in zip(self._adam.param_groups, (READER_RATE, HEAD_RATE), strict=True):
             group["lr"] = rate * share
         self._adam.zero_grad()
         sum(losses.values()).backward()
-        nn.utils.clip_grad_norm_(self._weights, 1000.0, foreach=True)
+        nn.utils.clip_grad_norm_(self._weights, MOST_NORM, foreach=True)
         self._adam.step()
         for name, loss in losses.items():
-            self._losses[name].append(loss.detach())
-        if self.step % REPORT_EVERY == 0 or self.step in (20, 50):
-            means = {name: round(torch.stack(self._losses.pop(name)).mean().item()) for name in sorted(self._losses)}
+            self._losses[name].append(loss.item())
+        if self.step % REPORT_EVERY == 0:
+            means = {name: round(sum(each) / len(each)) for name, each in sorted(self._losses.items())}
             print(time.strftime("%X"), self.step, means, flush=True)
+            self._losses.clear()
 
 
-def save(network: Network, path: Path) -> None:
+def save(path: Path, network: Network, loss: Loss, step: int) -> None:
     """Only the trained weights: the others come from the pretrained model."""
-    torch.save({name: w.detach().half().cpu() for name, w in network.named_parameters() if w.requires_grad}, path)
+    trained = {name: weights.detach() for name, weights in network.named_parameters() if weights.requires_grad}
+    torch.save(
+        {"network": trained, "conventions": loss.conventions.state_dict(), "step": step}, path.with_suffix(".new")
+    )
+    path.with_suffix(".new").replace(path)
 
 
-def restore(network: Network, path: Path) -> Network:
-    """The network with the weights of a file, in whatever sizes pruning left them."""
-    for name, weights in torch.load(path).items():
-        network.get_parameter(name).data = weights.float()
-    return network
+def restore(path: Path, network: Network, loss: Loss) -> int:
+    """Puts a checkpoint's weights in place, in whatever sizes pruning left them, and gives its step."""
+    state = torch.load(path)
+    for name, weights in state["network"].items():
+        network.get_parameter(name).data = weights
+    loss.conventions.load_state_dict(state["conventions"])
+    return state["step"]

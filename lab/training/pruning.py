@@ -1,10 +1,13 @@
-"""Cuts the student's least useful attention heads and inner units, in whichever layers they are."""
+"""Cuts the reader's least useful attention heads and inner units, in whichever layers they are."""
 
 import torch
 from torch import Tensor, nn
 
-from lab.training.readers import HEAD_WIDTH, StudentReader
+from lab.training.reader import HEAD_WIDTH, Reader
 
+HEADS, UNITS = 54, 5888
+"""What is kept, of 72 and 9,216."""
+CUTS, STEPS_BETWEEN = 5, 96
 UNIT_GROUP = 32
 """Inner units go this many at a time, which suits the int8 kernels."""
 
@@ -12,9 +15,20 @@ UNIT_GROUP = 32
 class Pruner:
     """A part's worth is the square of what the loss would lose without it, to first order (Molchanov et al. 2019)."""
 
-    def __init__(self, reader: StudentReader) -> None:
-        self._layers = reader.layers
+    def __init__(self, reader: Reader, first_step: int) -> None:
+        self._layers, self._first_step = reader.layers, first_step
         self._forget()
+
+    def after(self, step: int) -> bool:
+        """Watches the gradients of some steps, and prunes now and then. Tells whether it has just done so."""
+        done, since = divmod(step - self._first_step - 1, STEPS_BETWEEN)
+        if not 0 <= done < CUTS:
+            return False
+        self._observe()
+        if due := since == STEPS_BETWEEN - 1:
+            sizes = zip(map(sum, self.sizes()), (HEADS, UNITS), strict=True)
+            self._prune(*(round(now * (last / now) ** (1 / (CUTS - done))) for now, last in sizes))
+        return due
 
     def _forget(self) -> None:
         self._heads: list[Tensor | int] = [0] * len(self._layers)
@@ -26,18 +40,18 @@ class Pruner:
         return heads, [layer.down.weight.shape[1] for layer in self._layers]
 
     @torch.no_grad()
-    def observe(self) -> None:
+    def _observe(self) -> None:
         """Adds the last step's gradients to the evidence."""
         for n, layer in enumerate(self._layers):
             self._heads[n] += (layer.mix.weight * layer.mix.weight.grad).sum(0).view(-1, HEAD_WIDTH).sum(1) ** 2
             self._units[n] += (layer.down.weight * layer.down.weight.grad).sum(0) ** 2
 
     @torch.no_grad()
-    def prune(self, heads: int, units: int) -> None:
+    def _prune(self, heads: int, units: int) -> None:
         """Keeps that many of each in all, and some in every layer."""
         kept = zip(_best(self._heads, heads, 1), _best(self._units, units, UNIT_GROUP), strict=True)
         for layer, (its_heads, its_units) in zip(self._layers, kept, strict=True):
-            columns = (its_heads[:, None] * HEAD_WIDTH + torch.arange(HEAD_WIDTH).to(its_heads)).flatten()
+            columns = (its_heads[:, None] * HEAD_WIDTH + torch.arange(HEAD_WIDTH)).flatten()
             _keep(layer.qkv, torch.cat([columns + n * layer.mix.weight.shape[1] for n in range(3)]), layer.mix, columns)
             _keep(layer.up, its_units, layer.down, its_units)
         self._forget()

@@ -79,14 +79,6 @@ def load_samples(data: Path, work: Path, source: str) -> list[Sample]:
     return list({s.sentence.text if source == "webred" and s.region.complete else id(s): s for s in allowed}.values())
 
 
-def load_sentences(data: Path, work: Path, source: str) -> list[Sentence]:
-    """All of one set's sentences, labelled or not, as the parser gives them."""
-    passages = READERS[source](data)
-    texts = [p.text for p in passages if not any(HELD_OUT_NAMES.match(fact.relation) for fact in p.facts)]
-    parses = _parses(texts, work, source)
-    return [sentence for text in texts for sentence in parses[text].sentences]
-
-
 def align(source: str, passage: Passage, parse: Parse) -> Iterator[Sample]:
     """The passage's sentences, with a mention added wherever the parser missed a labelled end."""
     sentences = [sentence.model_copy(update={"mentions": [*sentence.mentions]}) for sentence in parse.sentences]

@@ -1,4 +1,4 @@
-"""Which passages are taught by their labels, and how often. All others are read as plain text, in distilling."""
+"""Which passages are taught by their labels, and how often."""
 
 import random
 from collections import Counter
@@ -13,32 +13,31 @@ class Use(NamedTuple):
 
     share: float
     """How often each labelled sentence is read in one round."""
-    copies: float
-    """How many variants of each of its sentences, labelled or not, the teacher answers for the student."""
     most: int = 130
     """Of the passages with incomplete labels, for each relation."""
     longest: int = 190
     """Of those, in characters."""
+    glossed: float = 1.0
+    """The share of its sentences with an untrained relation that also teach glosses."""
     own_conventions: bool = False
     """The set counts more as stated than we do, so it gets a bias of its own, which is not exported."""
 
 
 USES = {
-    "knowledgenet": Use(1.5, 14),
-    "written": Use(0.9, 8),
-    "properties": Use(0.9, 9),
-    "docred": Use(0.8, 4),
-    "gum": Use(0.8, 7),
-    "gap": Use(0.7, 5),
-    "rel2text": Use(0.9, 8),
-    "pararel": Use(1.0, 8),
-    "core": Use(0.5, 2.5, 100, 220),
-    "webred": Use(0.7, 6, 10, 220),
-    "redocred": Use(0.9, 5, own_conventions=True),
-    "fewrel": Use(0.25, 2, longest=140, own_conventions=True),
-    "hyperred": Use(0.2, 1.5, 60, own_conventions=True),
-    "tekgen": Use(0.2, 2, 30, 150, own_conventions=True),
-    "pages": Use(0, 10),
+    "knowledgenet": Use(1.5, glossed=0.35),
+    "written": Use(1.1),
+    "properties": Use(0.9),
+    "docred": Use(0.55, glossed=0.35),
+    "gum": Use(0.8),
+    "gap": Use(1.0, glossed=0.35),
+    "rel2text": Use(0.6),
+    "pararel": Use(1.0),
+    "core": Use(0.5, 100, 220),
+    "webred": Use(0.7, 10, 220),
+    "redocred": Use(0.6, own_conventions=True),
+    "fewrel": Use(0.15, longest=140, own_conventions=True),
+    "hyperred": Use(0.1, 60, own_conventions=True),
+    "tekgen": Use(0.1, 30, 150, own_conventions=True),
 }
 
 

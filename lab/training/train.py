@@ -1,99 +1,73 @@
-"""Makes the default method's model: `python -m lab.training.train --data FOLDER`.
+"""Fine-tunes and prunes the encoder, exports it and weighs the votes: `python -m lab.training.train --data FOLDER`.
 
-Each step leaves its result in the work folder, so a run can stop between steps, or move to another machine: `teacher`,
-`answers` and `student` read only that folder, and use a GPU if there is one.
+A run keeps a checkpoint in its work folder, and carries on from it when started again.
 """
 
 import argparse
-from functools import cached_property
+import random
+from itertools import islice
 from pathlib import Path
 
 import torch
 
+from factwalk.extractor.pairs import pair_batch
 from factwalk.grounder.learned.encoder import SHIPPED
-from lab.training import corpus
-from lab.training.answers import write_answers
-from lab.training.batches import DEVICE
-from lab.training.loss import held_out_batches
+from lab.training.batches import TOKENS, like_length, rounds
+from lab.training.corpora import descriptions
+from lab.training.export import examples_of, export
+from lab.training.glosses import GlossSampler
+from lab.training.labelled import Labeller
+from lab.training.loss import Loss, average_precisions
 from lab.training.network import Network
-from lab.training.optimising import restore, save
-from lab.training.readers import STUDENT, TEACHER, StudentReader, TeacherReader
-from lab.training.student import Aim, Prompter, train_student
-from lab.training.teacher import train_teacher
+from lab.training.optimising import REPORT_EVERY, Optimiser, restore, save
+from lab.training.pruning import Pruner
+from lab.training.samples import load_samples
+from lab.training.selection import USES
+from lab.training.weigh import weigh
 
-STEPS = ("prepare", "teacher", "answers", "student", "export", "weigh")
-
-
-class Run:
-    """A method for each step."""
-
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.options, self.work = options, options.work
-
-    @cached_property
-    def corpus(self) -> corpus.Corpus:
-        return corpus.load(self.work)
-
-    def prepare(self) -> None:
-        corpus.save(corpus.prepare(self.options.data, self.work), self.work)
-
-    def teacher(self) -> None:
-        network = Network(TeacherReader(self.options.teacher))
-        train_teacher(network, self.corpus, self.options.teacher_steps)
-        save(network, self.work / "teacher.pt")
-
-    def answers(self) -> None:
-        teacher = restore(Network(TeacherReader(self.options.teacher)), self.work / "teacher.pt").to(DEVICE)
-        pieces = StudentReader(self.options.student).featurizer
-        write_answers(teacher, pieces, self.corpus, self.work / "answers", self.options.copies)
-
-    def student(self) -> None:
-        network = Network(StudentReader(self.options.student))
-        self.distil(network, Prompter())
-        save(network, self.work / "student.pt")
-
-    def distil(self, network: Network, prompter: Prompter) -> None:
-        aim = Aim(self.options.student_steps, self.options.heads, self.options.units)
-        train_student(network, prompter, self.work / "answers", held_out_batches(network, self.corpus), aim)
-
-    def export(self) -> None:
-        from lab.training.export import examples_of, export
-
-        student = restore(Network(StudentReader(self.options.student)), self.work / "student.pt")
-        export(student, examples_of(student, self.corpus), self.options.student, self.options.model)
-
-    def weigh(self) -> None:
-        from lab.training.weigh import weigh
-
-        weigh(self.options.data, self.work, self.options.model)
+CHECKPOINT = "checkpoint.pt"
+PRUNED_FROM = 0.62
+"""The share of a run after which pruning begins."""
 
 
-def command_line() -> argparse.ArgumentParser:
-    """The defaults are those of the shipped model."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", nargs="+", choices=STEPS, default=STEPS, help="the steps to take")
-    parser.add_argument("--data", type=Path, help="the folder of data sets, for `prepare` and `weigh`")
-    parser.add_argument("--work", type=Path, default=Path("work/encoder"))
-    parser.add_argument("--model", type=Path, default=SHIPPED, help="the folder to write")
-    parser.add_argument("--teacher", default=TEACHER, help="a RoBERTa model's name or folder")
-    parser.add_argument("--student", default=STUDENT, help="the name or folder of all-MiniLM-L6-v2")
-    parser.add_argument("--teacher-steps", type=int, default=2000)
-    parser.add_argument("--copies", type=float, default=1.0, help="scales how many variants the teacher answers")
-    parser.add_argument("--student-steps", type=int, default=10000)
-    parser.add_argument("--heads", type=int, default=36, help="the attention heads to keep, of 72")
-    parser.add_argument("--units", type=int, default=3072, help="the inner units to keep, of 9,216")
-    return parser
+class Course:
+    """The sentences that have a pair, less those that are held out, in batches."""
+
+    def __init__(self, data: Path, work: Path, network: Network, seed: int) -> None:
+        samples = [sample for source in USES for sample in load_samples(data, work, source)]
+        paired = zip(samples, pair_batch([sample.sentence for sample in samples]), strict=True)
+        samples = [sample for sample, found in paired if len(found.pairs)]
+        self.samples, rng = [sample for sample in samples if not sample.calibrates], random.Random(seed)
+        self.glosses = GlossSampler(descriptions(data), self.samples, rng)
+        make = Labeller(self.glosses, network.reader.featurizer, rng)
+        held_out = like_length([sample for sample in samples if sample.calibrates], TOKENS, rng)
+        self.held_out = [make(batch, glossed=False, noisy=False) for batch in held_out]
+        self.batches = (make(batch, glossed=glossed, noisy=True) for glossed, batch in rounds(self.samples, rng))
 
 
 def main() -> None:
-    parser = command_line()
-    run = Run(parser.parse_args())
-    if not run.options.data and {"prepare", "weigh"} & {*run.options.only}:
-        parser.error("`prepare` and `weigh` need --data")
-    torch.set_float32_matmul_precision("high")
-    for step in run.options.only:
-        torch.manual_seed(0)
-        getattr(run, step)()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path, default=Path("work/encoder"))
+    parser.add_argument("--steps", type=int, default=21200)
+    parser.add_argument("--model", type=Path, default=SHIPPED, help="the folder to write")
+    options = parser.parse_args()
+    torch.manual_seed(0)
+    network, loss, checkpoint = Network(), Loss(), options.work / CHECKPOINT
+    optimiser = Optimiser(
+        network, loss, options.steps, restore(checkpoint, network, loss) if checkpoint.exists() else 0
+    )
+    course = Course(options.data, options.work, network, optimiser.step)
+    pruner = Pruner(network.reader, round(PRUNED_FROM * options.steps))
+    for batch in islice(course.batches, max(0, options.steps - optimiser.step)):
+        optimiser.learn(loss(network, batch))
+        if pruner.after(optimiser.step):
+            optimiser.restart()
+        if optimiser.step % REPORT_EVERY == 0 or optimiser.step == options.steps:
+            save(checkpoint, network, loss, optimiser.step)
+    print("heads and units:", *pruner.sizes(), "held out:", average_precisions(network, course.held_out))
+    export(network, examples_of(network, course.samples, course.glosses), options.model)
+    weigh(options.data, options.work, options.model)
 
 
 if __name__ == "__main__":

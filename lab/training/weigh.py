@@ -18,6 +18,8 @@ from lab.training.targets import NOT_MODEL_LABELLED
 SOURCES = ("knowledgenet", "docred", "gum", "gap", "core", "webred", "written", "properties")
 VOTE_PENALTY, RELATION_PENALTY = 1.0, 6.0
 """Most relations have few held-out facts, so their own biases are held near nothing."""
+LABEL_GAPS = 0.3
+"""Added to the bias. The labels leave out some true facts, which then count as wrong. Chosen on the dev files."""
 
 
 def judged_claims(
@@ -63,7 +65,9 @@ def fit(groups: list[list[tuple[Claim, bool]]]) -> Weights:
 
     encoder, bias, mistyped, *rest = minimize(loss, np.zeros(len(penalty)), jac=True, method="L-BFGS-B").x.round(3)
     votes, relations = dict(zip(methods, rest, strict=False)), dict(zip(names, rest[len(methods) :], strict=True))
-    return Weights(encoder=encoder, bias=bias, mistyped=mistyped, votes=votes, relations=relations)
+    return Weights(
+        encoder=encoder, bias=round(bias + LABEL_GAPS, 3), mistyped=mistyped, votes=votes, relations=relations
+    )
 
 
 def held_out(data: Path, work: Path) -> list[Sample]:
