@@ -11,7 +11,8 @@ from factwalk.grounder.learned.features import Inputs
 from lab.training.network import Network
 from lab.training.reader import BOUND, Bounded
 
-STEPS = 127
+STEPS, WEIGHT_STEPS = 127, 63
+"""Seven-bit weights cannot overflow on processors without VNNI."""
 
 
 class _Product(torch.autograd.Function):
@@ -39,7 +40,7 @@ class _Linear(nn.Module):
         seen = seen.clamp(-BOUND, BOUND) if isinstance(layer, Bounded) else seen
         low, high = seen.min().clamp(max=0), seen.max().clamp(min=0)
         step, zero = (high - low) / 255, (-255 * low / (high - low)).round().to(torch.uint8)
-        steps = layer.weight.abs().amax(1) / STEPS
+        steps = layer.weight.abs().amax(1) / WEIGHT_STEPS
         weights = (layer.weight.T / steps).round().to(torch.int8).contiguous()
         # The mean of what rounding changes is taken off the bias.
         bias = layer.bias + seen.mean(0) @ layer.weight.T - _rounded(seen, step, zero).mean(0) @ (weights * steps)

@@ -24,6 +24,7 @@ EIGHTIES = {"former": True, "from": "1981", "until": "1990"}
         ([NOW], {}),
         ([EIGHTIES, NOW], {}),
         ([NOW, FORMER], FORMER),
+        ([NOW, EIGHTIES], {}),
         ([{"from": "2005"}, NOW], {"from": "2005"}),
         ([{"said_by": "Ola"}, {"said_by": "Kai"}], {"said_by": "Ola"}),
         ([{"said_by": "Ola"}, {}], {}),

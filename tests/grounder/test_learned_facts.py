@@ -40,6 +40,22 @@ def test_tac_tells_kinds_of_place_apart(factwalk, place, slot):
     assert list(facts) == [("Omar Tell", f"per:{slot}_of_birth", place)]
 
 
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Omar Tell was born in Madison, Wisconsin.", {"Madison, Wisconsin"}),
+        ("Omar Tell was born in Upper Quillby, Ohio.", {"Upper Quillby, Ohio"}),
+        ("Omar Tell has lived in Lisbon, Kenya and Japan.", set()),
+        ("Omar Tell has lived in Transylvania, France and Spain.", set()),
+        ("Omar Tell has lived in Ohio, Texas and Utah.", set()),
+    ],
+)
+def test_a_town_keeps_the_state_that_it_is_written_with(factwalk, text, values):
+    facts = [r for r in factwalk.extract(text).relations if r.subject.name == "Omar Tell"]
+    assert facts
+    assert {fact.object.value for fact in facts} - {None} == values
+
+
 def test_tac_fills_its_string_slots(factwalk):
     facts = stated(factwalk.extract("Omar Tell, 71, a former teacher, died of cancer.", schema="tac-kbp"))
     assert {fact[1:] for fact in facts} == {
@@ -53,6 +69,20 @@ def test_a_fact_about_an_unnamed_company_comes_only_on_request(factwalk):
     text = "The company is based in Denver."
     assert not stated(factwalk.extract(text))
     assert ("company", "dbo:headquarter", "Denver") in stated(factwalk.extract(text, min_confidence=0.5))
+
+
+@pytest.mark.parametrize("kin", ["step-children", "stepsons", "grandchildren"])
+def test_only_children_have_the_subject_for_a_parent(factwalk, kin):
+    text = f"Ada Obi is survived by two daughters, Ida Obi and Eva Obi; and two {kin}, Omar Tell and Leo Tell."
+    assert {child for child, name, _ in stated(factwalk.extract(text)) if name == "dbo:parent"} == {
+        "Ida Obi",
+        "Eva Obi",
+    }
+
+
+def test_a_few_years_in_brackets_are_no_life(factwalk):
+    facts = stated(factwalk.extract("Omar Tell (1901-1977) was a poet. Ida Berg (1975-1977) was a poet."))
+    assert {subject for subject, name, _ in facts if name.endswith("Date")} == {"Omar Tell"}
 
 
 def test_a_fact_shows_who_voted(factwalk):
@@ -107,6 +137,11 @@ def test_what_the_schema_cannot_name_stays_open(factwalk):
     assert [(r.subject.name, r.relation, r.object.name) for r in result.open_relations] == [
         ("Veldt Labs", "acquired", "Norra Foods")
     ]
+
+
+@pytest.mark.parametrize("text", ["It acquired Norra Foods.", "Veldt Labs operates a bakery.", "Omar Tell was Hamlet."])
+def test_an_open_relation_needs_two_named_ends_and_a_telling_phrase(factwalk, text):
+    assert factwalk.extract(text, schema=Schema(name="births", relations=["birth date"])).open_relations == []
 
 
 @pytest.mark.parametrize("text", ["Veldt Labs bought Norra Foods.", "Norra Foods was bought by Veldt Labs."])

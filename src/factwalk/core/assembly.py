@@ -88,7 +88,7 @@ def _relation(key: str, group: list[Stated], document: str, entities: dict[str, 
         id=key,
         subject=_argument(sentence.mentions[best.subject], entities),
         relation=best.relation or best.phrase,
-        object=_argument(_object(sentence, best), entities),
+        object=_argument(_object(sentence, best), entities, next((s.place for _, s in group if s.place), None)),
         confidence=best.confidence,
         qualifiers=_qualifiers([statement.frame.qualifiers for _, statement in group]),
         evidence=[_evidence(document, *by_sentence[start]) for start in sorted(by_sentence)],
@@ -99,9 +99,12 @@ def _relation(key: str, group: list[Stated], document: str, entities: dict[str, 
 def _qualifiers(each: list[Qualifiers]) -> Qualifiers:
     """What the statements add, given in text order. A fact that the text also states in its own voice has no speaker.
 
-    A statement's `former` is False where it says that the fact holds now, which overrides the statements before it.
+    A statement's `former` is False where it says that the fact holds now, which overrides the statements before it,
+    and any period that has both its dates.
     """
     said_by = each[0].said_by if all(one.said_by for one in each) else None
+    if any(one.former is False for one in each):
+        each = [one for one in each if one.former is False or not (one.from_ and one.until)]
     if now := [place for place, one in enumerate(each) if one.former is False]:
         each = each[now[-1] :] if any(one.former for one in each[: now[-1]]) else each
     start, end = _period(each)
@@ -125,9 +128,9 @@ def _before(first: str, second: str) -> bool:
     return first[: len(second)] < second[: len(first)]
 
 
-def _argument(mention: Mention, entities: dict[str, Entity]) -> Argument:
+def _argument(mention: Mention, entities: dict[str, Entity], place: str | None = None) -> Argument:
     known = entities[mention.entity] if mention.entity else mention
-    return Argument(id=mention.entity, name=known.name, type=known.type, value=known.value)
+    return Argument(id=mention.entity, name=known.name, type=known.type, value=known.value or place)
 
 
 def _evidence(document: str, sentence: Sentence, statement: Statement) -> Evidence:

@@ -25,6 +25,8 @@ class Statement(BaseModel):
     symmetric: bool = False
     quoted: bool = False
     """Whether the object is the mention's own words, as an alias is, and not what they stand for."""
+    place: str | None = None
+    """The object with its state or country, where it is a town that is written so."""
 
 
 class Facts(BaseModel):

@@ -49,7 +49,9 @@ class Argument(BaseModel):
     id: Annotated[str | None, Absent] = None
     name: str
     type: EntityType
-    value: Annotated[str | None, Absent] = Field(None, description="An ISO 8601 date, a number or a country.")
+    value: Annotated[str | None, Absent] = Field(
+        None, description="An ISO 8601 date, a number, a demonym's country, or a town with its state."
+    )
     external_id: Annotated[str | None, Absent] = Field(default=None, description="The id that the caller gave it.")
 
 

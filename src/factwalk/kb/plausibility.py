@@ -10,13 +10,14 @@ from factwalk.kb.rules import BOUNDS, LIFESPANS
 from factwalk.kb.vocabulary import Vocabulary, fits
 
 _HAVE_HAPPENED = {meaning for first, last, _ in LIFESPANS for meaning in (first, last)}
+_LONGEST_TERM = 8
 
 
 def plausible(relations: list[Relation], vocabulary: Vocabulary, written: datetime.date | None) -> list[Relation]:
     """The relations whose ends have the right types, whose values are possible, and whose dates are in order."""
     meant = [(r, vocabulary.meaning(r.relation, r.subject.type, r.object.type)) for r in relations]
     kept = [(r, meaning) for r, meaning in meant if _typed(r, vocabulary) and _possible(r, meaning, written)]
-    out_of_order = set(_out_of_order(kept))
+    out_of_order = {*_out_of_order(kept), *_terms(kept)}
     return [relation for relation, _ in kept if relation.id not in out_of_order]
 
 
@@ -58,3 +59,14 @@ def _out_of_order(meant: list[tuple[Relation, str | None]]) -> Iterator[str]:
                 )
                 if dates.compare(start, end) > 0 or dates.parts(end)[0] - dates.parts(start)[0] > years:
                     yield relation.id
+
+
+def _terms(meant: list[tuple[Relation, str | None]]) -> Iterator[str]:
+    """Two bare years so close, as in "Ida Berg (1975-1977)", are far more often a term or a role than a life."""
+    years = [(r, meaning) for r, meaning in meant if len(dates.parts(r.object.value)) == 1]
+    births = {birth.subject.id: birth for birth, meaning in years if meaning == "birth_date"}
+    for death, meaning in years:
+        if meaning == "death_date" and (birth := births.get(death.subject.id)):
+            together = 0 <= death.evidence[0].object.start - birth.evidence[0].object.end <= len(" - ")
+            if together and dates.parts(death.object.value)[0] - dates.parts(birth.object.value)[0] <= _LONGEST_TERM:
+                yield from (birth.id, death.id)

@@ -7,7 +7,7 @@ import { DocumentText } from "./text.js";
 import { titleOf } from "./titles.js";
 import { grounds, inference } from "./why.js";
 
-const USUAL = 0.5;
+const USUAL = 0.6;
 const LOWEST = 0.05;
 const ROWS = 200;
 

@@ -6,7 +6,6 @@ from factwalk.core.facts import Facts
 from factwalk.core.kinds import Method
 from factwalk.core.parse import Sentence
 from factwalk.grounder.learned.grounding import LearnedGrounder
-from factwalk.grounder.paper.grounding import PaperGrounder
 
 
 class Grounder:
@@ -18,5 +17,7 @@ class Grounder:
     def ground(self, sentences: list[Sentence], candidates: list[Candidates], task: stages.Task) -> list[Facts]:
         """The facts of each sentence, at the task's least confidence or above."""
         if task.method not in self._methods:
+            from factwalk.grounder.paper.grounding import PaperGrounder
+
             self._methods[task.method] = PaperGrounder()
         return self._methods[task.method].ground(sentences, candidates, task)

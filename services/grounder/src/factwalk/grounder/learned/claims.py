@@ -1,12 +1,14 @@
 """What a sentence may be saying, before it is named in a schema."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from factwalk.core.candidates import Candidates
+import numpy as np
+
 from factwalk.core.kinds import EntityType
-from factwalk.core.parse import Sentence
+from factwalk.core.parse import Mention, Sentence
 from factwalk.core.trained import TrainedRelation
 from factwalk.grounder.learned.encoder import Reading
 from factwalk.grounder.learned.rows import RELATED, RELATIONS
@@ -15,8 +17,8 @@ from factwalk.grounder.signatures import can_be_subject, read_as
 
 HOPELESS = -3.0
 ALIAS = "alias"
-ENDS_RIGHT = 0.96
-"""How often the parser has cut and resolved both ends rightly. The training labels take that for granted."""
+_PARENTS = frozenset({"parent", "father", "mother"})
+_NOT_BY_BIRTH = re.compile(r"\bstep-?\s?(child|son|daughter|father|mother|parent)|\bgrand(child|son|daughter)")
 
 
 class Claim(NamedTuple):
@@ -33,26 +35,22 @@ class Claim(NamedTuple):
     mistyped: int
 
 
-def confidence_of(odds: float) -> float:
-    """The chance that a fact is right, from the log odds that its relation holds between its two mentions."""
-    return ENDS_RIGHT * (0.5 + 0.5 * math.tanh(odds / 2))
+def chance(odds: float) -> float:
+    """From log odds."""
+    return 0.5 + 0.5 * math.tanh(odds / 2)
 
 
-def directed_ends(candidates: Candidates) -> list[list[int]]:
-    """The subject and the object of each row of a reading."""
-    ends: list[list[int]] = candidates.pairs.tolist() + candidates.pairs[:, ::-1].tolist()
-    return ends
-
-
-def find_claims(sentence: Sentence, candidates: Candidates, reading: Reading) -> Iterator[Claim]:
+def find_claims(reading: Reading) -> Iterator[Claim]:
     """Every relation that the encoder does not rule out, or that an extractor voted for."""
-    logits, ends = reading.logits[:, :RELATED].copy(), directed_ends(candidates)
+    logits, mentions = reading.logits[:, :RELATED].copy(), reading.sentence.mentions
     share_affiliation(logits)
-    votes = voters(candidates, ends)
-    likely = zip(*(axis.tolist() for axis in (logits > HOPELESS).nonzero()), strict=True)
+    votes = voters(reading.candidates, reading.ends)
+    likely = (divmod(cell, RELATED) for cell in np.flatnonzero(logits > HOPELESS).tolist())
     for pair, row in sorted({*likely, *votes}):
-        relation, (first, second) = RELATIONS[row], ends[pair]
-        subject, object_ = sentence.mentions[first], sentence.mentions[second]
+        relation, (first, second) = RELATIONS[row], reading.ends[pair]
+        subject, object_ = mentions[first], mentions[second]
+        if relation.name in _PARENTS and _is_other_kin(reading.sentence, subject, object_):
+            continue
         subject_type = read_as(subject, relation.subject) if can_be_subject(subject) else None
         object_type = read_as(object_, relation.object)
         if subject_type and object_type and (subject.entity != object_.entity or relation.name == ALIAS):
@@ -60,3 +58,13 @@ def find_claims(sentence: Sentence, candidates: Candidates, reading: Reading) ->
             methods = votes.get((pair, row), [])
             logit = float(logits[pair, row])
             yield Claim(pair, first, second, (subject_type, object_type), relation, logit, methods, mistyped)
+
+
+def _is_other_kin(sentence: Sentence, *ends: Mention) -> bool:
+    """Whether the later end is listed as a stepchild or a grandchild, which the encoder takes for a child."""
+    earlier, later = sorted(ends, key=lambda end: end.first)
+    noun = later.head
+    while sentence.pos[noun] == "PROPN" and sentence.heads[noun] != noun:
+        noun = sentence.heads[noun]
+    words = "".join(f" {word}" for word in sentence.words[max(0, noun - 2) : noun + 1]).replace(" - ", "-")
+    return earlier.head < noun < later.head and bool(_NOT_BY_BIRTH.search(words.lower()))

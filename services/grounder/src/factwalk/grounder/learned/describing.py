@@ -1,56 +1,80 @@
 """Scores pairs against the relations that have no trained row, by their glosses."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from factwalk.core.candidates import Candidates
+from factwalk.core.batching import batches
 from factwalk.core.kinds import ENTITY_TYPES
-from factwalk.core.parse import Sentence
-from factwalk.grounder.learned.claims import HOPELESS, confidence_of, directed_ends
+from factwalk.grounder.learned.claims import HOPELESS, chance
 from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.index import RelationIndex
-from factwalk.grounder.learned.naming import UNRELATED, Finding
-from factwalk.grounder.learned.rows import NO_GLOSS, RELATED, gloss_logits
+from factwalk.grounder.learned.naming import Finding
+from factwalk.grounder.learned.rows import NO_GLOSS, gloss_logits
 from factwalk.grounder.signatures import can_be_subject
 
 _TYPE_ROWS = {name: row for row, name in enumerate(ENTITY_TYPES)}
 _TEMPER = 0.6
 """The encoder is too sure of glosses that it never saw."""
+_MOST_SCORES = 200_000
+"""Held at once."""
 
 
-def gloss_scores(sentence: Sentence, candidates: Candidates, reading: Reading, index: RelationIndex) -> Reals:
-    """(directed pairs, described relations) by the encoder and by the words of their names."""
-    if not index.described:
-        return np.empty((len(reading.logits), 0), np.float32)
-    scores: Reals = gloss_logits(reading.meanings @ index.vectors.T, reading.logits[:, NO_GLOSS])
-    return scores + np.tile(index.wording.odds(sentence, candidates), (2, 1))
+class _Nearest(NamedTuple):
+    pair: int
+    relation: int
+    score: float
 
 
-def name_by_gloss(
-    sentence: Sentence, candidates: Candidates, reading: Reading, scores: Reals, index: RelationIndex
-) -> Iterator[Finding]:
+def gloss_scores(readings: Sequence[Reading], index: RelationIndex) -> Iterator[dict[int, Reals]]:
+    """For each sentence's related pairs, in both directions, each described relation's score.
+
+    It comes from the encoder and from the words of the relation's name.
+    """
+    for some in batches(readings, lambda reading: 2 * len(reading.related) * len(index.described), _MOST_SCORES):
+        yield from _scores(some, index) if index.described else ({} for _ in some)
+
+
+def _scores(readings: Sequence[Reading], index: RelationIndex) -> list[dict[int, Reals]]:
+    rows = [[*each.related, *(pair + len(each.ends) // 2 for pair in each.related)] for each in readings]
+    meanings = np.concatenate([each.meanings[some] for each, some in zip(readings, rows, strict=True)])
+    bars = np.concatenate([each.logits[some, NO_GLOSS] for each, some in zip(readings, rows, strict=True)])
+    scores, found = gloss_logits(index.cosines(meanings), bars) + index.wording.when_absent, []
+    for reading, some in zip(readings, rows, strict=True):
+        own, scores = scores[: len(some)], scores[len(some) :]
+        if some:
+            index.wording.add_found(own.reshape(2, len(some) // 2, -1), reading)
+        found.append(dict(zip(some, own, strict=True)))
+    return found
+
+
+def name_by_gloss(reading: Reading, scores: dict[int, Reals], index: RelationIndex) -> Iterator[Finding]:
     """For each pair that seems related, its nearest relation in each direction.
 
     Each pair is scored alone, so a relation's words also lift the pairs around the one that they are about. A pair
     therefore loses by falling short of the best for its object, and of the best for its relation.
     """
-    ends = directed_ends(candidates)
-    likely = (reading.logits[:, RELATED] > UNRELATED) & (scores.max(1, initial=HOPELESS) > HOPELESS)
-    near = []
-    for pair in likely.nonzero()[0].tolist():
-        subject, object_ = (sentence.mentions[end] for end in ends[pair])
-        if can_be_subject(subject) and subject.entity != object_.entity:
-            fits = index.subjects[_TYPE_ROWS[subject.type]] & index.objects[_TYPE_ROWS[object_.type]]
-            best = int(np.where(fits, scores[pair], -np.inf).argmax())
-            if fits[best]:
-                near.append((pair, best, float(scores[pair, best])))
-    for_object = _shortfalls([(ends[pair][1], score) for pair, _, score in near])
-    for_relation = _shortfalls([(best, score) for _, best, score in near])
-    for (pair, best, score), one, other in zip(near, for_object, for_relation, strict=True):
+    near = list(_nearest(reading, scores, index))
+    for_object = _shortfalls([(reading.ends[each.pair][1], each.score) for each in near])
+    for_relation = _shortfalls([(each.relation, each.score) for each in near])
+    for (pair, relation, score), one, other in zip(near, for_object, for_relation, strict=True):
+        subject, object_ = reading.ends[pair]
         odds = _TEMPER * (score - other) - one
-        yield Finding(confidence_of(odds), pair, *ends[pair], index.described[best], ["encoder"])
+        yield Finding(chance(odds), pair, subject, object_, index.described[relation], ["encoder"])
+
+
+def _nearest(reading: Reading, scores: dict[int, Reals], index: RelationIndex) -> Iterator[_Nearest]:
+    mentions = reading.sentence.mentions
+    for pair, row in scores.items():
+        if row[row.argmax()] > HOPELESS:
+            subject, object_ = (mentions[end] for end in reading.ends[pair])
+            if can_be_subject(subject) and subject.entity != object_.entity:
+                fits = index.subjects[_TYPE_ROWS[subject.type]] & index.objects[_TYPE_ROWS[object_.type]]
+                best = int(np.where(fits, row, -np.inf).argmax())
+                if fits[best]:
+                    yield _Nearest(pair, best, float(row[best]))
 
 
 def _shortfalls(scored: list[tuple[Hashable, float]]) -> list[float]:

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from factwalk.core.schema import RelationType, Schema
 from factwalk.core.schema_files import BUILT_IN
-from factwalk.grounder.learned.encoder import Encoder, Reals
+from factwalk.grounder.learned.encoder import Encoder, Outputs, Reals
+from factwalk.grounder.learned.features import Gloss
 from factwalk.grounder.learned.glosses import example_gloss, name_gloss
 from factwalk.grounder.learned.rows import RELATED, RELATIONS, ROWS, implied
 from factwalk.grounder.learned.synonyms import plain, synonyms
 
-MOST_ALIASES = 4
+MOST_ALIASES, _AT_ONCE = 4, 200
 KNOWN_NAME = 4.0
 """What it adds to the odds of meaning a trained relation, to bear one of its usual names."""
 
@@ -32,7 +33,11 @@ def embed_schema(schema: Schema, encoder: Encoder) -> dict[str, NDArray[Any]]:
 
     A row of `recognised` holds a described relation's number, a trained relation's, and 1 if one reverses the other.
     """
-    embedded = [_embed(relation, schema, encoder) for relation in described(schema)]
+    relations, embedded = described(schema), []
+    for first in range(0, len(relations), _AT_ONCE):
+        some = [(relation, _glosses(relation, schema)) for relation in relations[first : first + _AT_ONCE]]
+        read = iter(encoder.read_glosses([gloss for _, glosses in some for gloss in glosses]))
+        embedded += [_embed(relation, schema, [next(read) for _ in glosses]) for relation, glosses in some]
     recognised = [(number, *meant) for number, (_, found) in enumerate(embedded) for meant in found]
     return {
         "vectors": np.array([vector for vector, _ in embedded], np.float32),
@@ -40,14 +45,18 @@ def embed_schema(schema: Schema, encoder: Encoder) -> dict[str, NDArray[Any]]:
     }
 
 
-def _embed(relation: RelationType, schema: Schema, encoder: Encoder) -> tuple[Reals, list[tuple[int, bool]]]:
+def _glosses(relation: RelationType, schema: Schema) -> list[Gloss]:
+    """Its name with its description, then each of its names, and last its examples."""
+    name = wording_of(relation, schema)
+    names = dict.fromkeys((name, *relation.aliases[:MOST_ALIASES]))
+    return [name_gloss(name, relation.description), *map(name_gloss, names), *map(example_gloss, relation.examples)]
+
+
+def _embed(relation: RelationType, schema: Schema, read: list[Outputs]) -> tuple[Reals, list[tuple[int, bool]]]:
     """A built-in schema has already said which of its relations are trained ones."""
-    name, aliases = wording_of(relation, schema), relation.aliases[:MOST_ALIASES]
-    said = encoder.read_gloss(name_gloss(name, relation.description))
-    named = [encoder.read_gloss(name_gloss(each)) for each in dict.fromkeys((name, *aliases))]
-    examples = [encoder.read_gloss(example_gloss(example)) for example in relation.examples]
-    total: Reals = np.sum([reading.meanings[0] for reading in (said, *named, *examples)], 0)
-    meant = [] if schema.name in BUILT_IN else _recognise(name, said.logits, [example.logits for example in examples])
+    total: Reals = np.sum([outputs.meanings[0] for outputs in read], 0)
+    examples = [outputs.logits for outputs in read[len(read) - len(relation.examples) :]]
+    meant = [] if schema.name in BUILT_IN else _recognise(relation.name, read[0].logits, examples)
     return total / np.linalg.norm(total), meant
 
 

@@ -24,7 +24,7 @@ TYPES = {name: code for code, name in enumerate(ENTITY_TYPES, 1)}
 KINDS = {name: code for code, name in enumerate(get_args(MentionKind), 1)}
 SHAPES = 4
 PIECES_PER_WORD = 4
-NO_TOKEN = -1
+NO_TOKEN, PADDING = -1, -2
 
 
 class Inputs(NamedTuple):
@@ -41,6 +41,28 @@ class Inputs(NamedTuple):
     path: NDArray[np.int8]
 
 
+def padded(arrays: Sequence[NDArray[Any]], fill: int = 0, shape: Sequence[int] = ()) -> NDArray[Any]:
+    """Two-dimensional arrays as one. They are padded to the largest, and to no less than a shape."""
+    rows, columns = map(max, zip(shape or (0, 0), *(array.shape for array in arrays), strict=True))
+    whole = np.full((len(arrays), rows, columns), fill, arrays[0].dtype)
+    for n, array in enumerate(arrays):
+        whole[n, : len(array), : array.shape[1]] = array
+    return whole
+
+
+def stacked(inputs: Sequence[Inputs], pieces: int = 0, tokens: int = 0) -> Inputs:
+    """Several sentences as one batch, of at least that many pieces and tokens."""
+    its = Inputs(*zip(*inputs, strict=True))
+    return Inputs(
+        padded(its.pieces, PADDING, (pieces, 0)),
+        padded(its.tokens, 0, (tokens, 0)),
+        padded(its.mentions),
+        padded(its.pairs),
+        padded(its.weights, 0, (0, tokens)),
+        padded(its.path, 0, (0, tokens)),
+    )
+
+
 class Gloss(NamedTuple):
     """Words that express a relation, and the runs of them that are its two ends."""
 
@@ -52,7 +74,7 @@ class Gloss(NamedTuple):
 class Featurizer:
     """Makes `Inputs` with the encoder's own word pieces."""
 
-    def __init__(self, tokenizer: Path) -> None:
+    def __init__(self, tokenizer: Path | str) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._open, self._close, self._unknown = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
@@ -83,6 +105,6 @@ class Featurizer:
         return np.array([[*ids, self._close], [*owners, NO_TOKEN]]).T.copy(), np.array([shapes, labels]).T.copy()
 
     def _read_word(self, word: str) -> tuple[list[int], int]:
-        pieces = self._tokenizer.encode(word.encode(errors="replace").decode(), add_special_tokens=False).ids
         shape = 3 if len(word) > 1 and word.isupper() else 2 if word[:1].isupper() else int(word[:1].isdigit())
+        pieces = self._tokenizer.encode(word.encode(errors="replace").decode(), add_special_tokens=False).ids
         return pieces[:PIECES_PER_WORD] or [self._unknown], shape

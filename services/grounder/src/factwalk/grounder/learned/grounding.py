@@ -1,29 +1,33 @@
 """The grounder of the default method."""
 
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from factwalk.core.candidates import Candidates, Frame
-from factwalk.core.facts import Facts, Statement, context_of, phrase_of
+from factwalk.core.candidates import Candidates
+from factwalk.core.facts import Facts
 from factwalk.core.kinds import EntityType
 from factwalk.core.parse import Sentence
-from factwalk.core.result import Qualifiers
 from factwalk.core.schema import Schema
 from factwalk.core.schema_files import resolve
 from factwalk.core.stages import Task
 from factwalk.grounder.learned.choosing import choose
-from factwalk.grounder.learned.claims import ALIAS, confidence_of, find_claims
+from factwalk.grounder.learned.claims import chance, find_claims
 from factwalk.grounder.learned.describing import gloss_scores, name_by_gloss
 from factwalk.grounder.learned.embedding import embed_schema
 from factwalk.grounder.learned.encoder import SHIPPED, Encoder, Reading, Reals
 from factwalk.grounder.learned.index import RelationIndex
 from factwalk.grounder.learned.naming import Finding, leave_open, name_claim
-from factwalk.grounder.learned.rows import FORMER, UNASSERTED
+from factwalk.grounder.learned.statements import statement_of
 from factwalk.grounder.learned.taught import vectors_of, with_taught
 from factwalk.grounder.learned.thresholds import floor_of, is_doubtful
+from factwalk.grounder.learned.trust import trusted
 from factwalk.grounder.learned.votes import Weights
+
+AT_ONCE = 256
+"""Sentences whose readings are held together."""
 
 
 class _Settings(BaseSettings):
@@ -49,67 +53,44 @@ class LearnedGrounder:
 
     def ground(self, sentences: list[Sentence], candidates: list[Candidates], task: Task) -> list[Facts]:
         """The facts of each sentence."""
-        index = self._index(task.target)
-        return [
-            self._facts(sentence, pairs, index, task) if len(pairs.pairs) else Facts()
-            for sentence, pairs in zip(sentences, candidates, strict=True)
-        ]
+        index, facts = self._index(task.target), [Facts()] * len(sentences)
+        paired = [n for n, found in enumerate(candidates) if len(found.pairs)]
+        for first in range(0, len(paired), AT_ONCE):
+            some = paired[first : first + AT_ONCE]
+            readings = self.encoder.read([(sentences[n], candidates[n]) for n in some])
+            for n, reading, glossed in zip(some, readings, gloss_scores(readings, index), strict=True):
+                facts[n] = self._facts(reading, glossed, index, task)
+        return facts
 
     def _build_index(self, target: str | Schema) -> RelationIndex:
         schema = resolve(target)
         embed = partial(embed_schema, schema, self.encoder)
         return RelationIndex(schema, self._cache.arrays(schema, embed) if self._cache else embed())
 
-    def _facts(self, sentence: Sentence, candidates: Candidates, index: RelationIndex, task: Task) -> Facts:
-        reading, least = self.encoder.read(sentence, candidates), floor_of(task)
-        glossed = gloss_scores(sentence, candidates, reading, index)
-        findings = [*name_by_gloss(sentence, candidates, reading, glossed, index)]
-        findings += leave_open(sentence, candidates, reading)
-        for claim in find_claims(sentence, candidates, reading):
+    def _findings(
+        self, reading: Reading, glossed: dict[int, Reals], index: RelationIndex, least: float
+    ) -> Iterator[Finding]:
+        """Those that are likely enough, given how far their ends can be trusted."""
+        findings = [*name_by_gloss(reading, glossed, index), *leave_open(reading)]
+        for claim in find_claims(reading):
             odds = self.weights.combine(claim.logit, claim.relation.name, claim.methods, claim.mistyped)
-            if (confidence := confidence_of(odds)) >= least:
-                findings += name_claim(sentence, glossed, claim, confidence, index)
-        likely = (finding for finding in findings if finding.confidence >= least)
-        chosen = choose(sentence, likely, partial(is_doubtful, sentence=sentence, task=task))
-        vectors = vectors_of(sentence, candidates, reading) if task.lessons or task.vectors else None
+            if (confidence := chance(odds)) >= least:
+                findings += name_claim(reading, glossed, claim, confidence, index)
+        return trusted(findings, reading, least)
+
+    def _facts(self, reading: Reading, glossed: dict[int, Reals], index: RelationIndex, task: Task) -> Facts:
+        least, sentence = floor_of(task), reading.sentence
+        doubtful = partial(is_doubtful, sentence=sentence, task=task)
+        chosen = choose(sentence, self._findings(reading, glossed, index, least), doubtful)
+        vectors = vectors_of(reading) if task.lessons or task.vectors else None
         if vectors:
-            chosen = with_taught(chosen, sentence, candidates, vectors, task.lessons, least)
-        stated = [(finding, _statement(sentence, candidates, reading, finding)) for finding in chosen]
+            chosen = with_taught(chosen, reading, vectors, task.lessons, least)
+        stated = [(finding, statement_of(reading, finding)) for finding in chosen]
         return Facts(
             statements=[statement for _, statement in stated if task.unasserted or not statement.frame.modality],
             types=_types([finding for finding, statement in stated if not statement.frame.modality]),
             vectors=vectors if task.vectors else None,
         )
-
-
-def _statement(sentence: Sentence, candidates: Candidates, reading: Reading, finding: Finding) -> Statement:
-    row, relation = finding.pair % len(candidates.pairs), finding.relation
-    symmetric = relation is not None and relation.symmetric
-    subject, object_ = candidates.pairs[row].tolist() if symmetric else (finding.subject, finding.object)
-    return Statement(
-        subject=subject,
-        object=object_,
-        relation=relation.name if relation else None,
-        confidence=max(round(finding.confidence, 3), 0.001),
-        phrase=phrase_of(sentence, candidates, row),
-        context=context_of(sentence, candidates, row),
-        methods=finding.methods,
-        frame=_frame(candidates.frames.get(row), reading.logits[finding.pair], finding),
-        symmetric=symmetric,
-        quoted=finding.trained is not None and finding.trained.name == ALIAS,
-    )
-
-
-def _frame(found: Frame | None, logits: Reals, finding: Finding) -> Frame:
-    """The extractor's frame, with what the encoder saw and its rules missed, less what does not fit the relation."""
-    modality = (found.modality if found else None) or ("supposed" if logits[UNASSERTED] > 0 else None)
-    qualifiers = found.qualifiers if found else Qualifiers()
-    time = finding.trained.time if finding.trained else None
-    if time == "period" and logits[FORMER] > 0.5:
-        qualifiers = qualifiers.model_copy(update={"former": True})
-    elif found and time in ("moment", ""):
-        qualifiers = Qualifiers(at=qualifiers.at if time else None, said_by=qualifiers.said_by)
-    return Frame(modality=modality, qualifiers=qualifiers)
 
 
 def _types(findings: list[Finding]) -> dict[int, EntityType]:

@@ -16,6 +16,9 @@ from factwalk.grounder.learned.glosses import name_words
 from factwalk.grounder.learned.rows import RELATIONS
 from factwalk.grounder.learned.wording import Wording
 
+_STEPS = 2048
+"""Vectors are rounded to whole numbers, which float32 sums exactly, so a cosine does not depend on its batch."""
+
 
 class Name(NamedTuple):
     """A schema's name for a trained relation."""
@@ -32,7 +35,7 @@ class RelationIndex:
 
     def __init__(self, schema: Schema, embedded: Mapping[str, NDArray[Any]]) -> None:
         self.described = described(schema)
-        self.vectors: Reals = embedded["vectors"]
+        self._vectors: Reals = np.rint(embedded["vectors"].T * _STEPS)
         self.wording = Wording([wording_of(relation, schema) for relation in self.described])
         self.subjects = _takes([relation.subject for relation in self.described])
         self.objects = _takes([relation.object for relation in self.described])
@@ -44,6 +47,11 @@ class RelationIndex:
             relation, trained = self.described[number], RELATIONS[row]
             place = relation.place or (_place_in(relation.name) if "GPE" in trained.object and not backwards else None)
             self.names[trained.name].append(Name(relation, bool(backwards), place, number))
+
+    def cosines(self, meanings: Reals) -> Reals:
+        """(pairs, described relations)"""
+        cosines: Reals = np.rint(meanings * _STEPS) @ self._vectors / _STEPS**2
+        return cosines
 
 
 def _place_in(name: str) -> str | None:

@@ -3,19 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from factwalk.core.candidates import Candidates
 from factwalk.core.kinds import EntityType
 from factwalk.core.parse import Sentence
 from factwalk.core.schema import RelationType
 from factwalk.core.trained import TrainedRelation
-from factwalk.grounder.learned.claims import ALIAS, Claim, confidence_of
+from factwalk.grounder.learned.claims import ALIAS, Claim, chance
 from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.index import Name, RelationIndex
-from factwalk.grounder.learned.rows import RELATED
 from factwalk.grounder.places import place_kind
 from factwalk.grounder.signatures import can_be_subject
 
-UNRELATED = -2.5
 _RIGHT_PLACE = 3.0
 """What a name such as `birth_city` gains over `birth_place` where the place is a city."""
 
@@ -40,14 +37,14 @@ class Finding(NamedTuple):
 
 
 def name_claim(
-    sentence: Sentence, glossed: Reals, claim: Claim, confidence: float, index: RelationIndex
+    reading: Reading, glossed: dict[int, Reals], claim: Claim, confidence: float, index: RelationIndex
 ) -> Iterator[Finding]:
     """The schema's names for a trained relation. Of several that were only recognised, the nearest is taken."""
-    names = [name for name in index.names.get(claim.relation.name, ()) if _fits(sentence, claim, name)]
+    names = [name for name in index.names.get(claim.relation.name, ()) if _fits(reading.sentence, claim, name)]
 
     def nearness(name: Name) -> float:
-        pair = (claim.pair + name.reverse * len(glossed) // 2) % len(glossed)
-        return float(glossed[pair, name.number]) + _RIGHT_PLACE * (name.place is not None)
+        pair = (claim.pair + name.reverse * len(reading.ends) // 2) % len(reading.ends)
+        return (float(glossed[pair][name.number]) if pair in glossed else 0) + _RIGHT_PLACE * (name.place is not None)
 
     recognised = sorted((name for name in names if name.number is not None), key=nearness)
     for name in [name for name in names if name.number is None] or recognised[-1:]:
@@ -68,12 +65,19 @@ def _fits(sentence: Sentence, claim: Claim, name: Name) -> bool:
     )
 
 
-def leave_open(sentence: Sentence, candidates: Candidates, reading: Reading) -> Iterator[Finding]:
-    """The pairs that some fact ties and whose phrase is more than a preposition, read in the phrase's direction."""
-    related = reading.logits[:, RELATED].reshape(2, -1).mean(0)
-    telling = candidates.phrase[:, [pos != "ADP" for pos in sentence.pos]].any(1)
-    for pair in ((related > UNRELATED) & telling).nonzero()[0].tolist():
-        first, second = candidates.pairs[pair].tolist()
-        subject, object_ = sentence.mentions[first], sentence.mentions[second]
-        if can_be_subject(subject) and subject.entity != object_.entity:
-            yield Finding(confidence_of(related[pair]), pair, first, second, None, ["walk", "encoder"])
+def leave_open(reading: Reading) -> Iterator[Finding]:
+    """The pairs of two named things, or of one and a value, that some fact ties and that read as a statement."""
+    for pair, odds in reading.related.items():
+        first, second = reading.ends[pair]
+        subject, object_ = reading.sentence.mentions[first], reading.sentence.mentions[second]
+        named = can_be_subject(subject) and object_.kind != "term" and not (subject.nameless or object_.nameless)
+        if named and subject.entity != object_.entity:
+            phrase = reading.candidates.phrase[pair].nonzero()[0].tolist()
+            if phrase and subject.first < phrase[0] and phrase[-1] < object_.first and _tells(reading.sentence, phrase):
+                yield Finding(chance(odds), pair, first, second, None, ["walk", "encoder"])
+
+
+def _tells(sentence: Sentence, phrase: list[int]) -> bool:
+    """ "Acquired" and "patron of" do. A bare "of", "was" or "sculptures" does not."""
+    pos = [sentence.pos[token] for token in phrase]
+    return not {*pos} <= {"ADP", "AUX"} and ("VERB" in pos or "AUX" in pos or pos[-1] == "ADP")

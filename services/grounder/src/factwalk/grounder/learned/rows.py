@@ -7,10 +7,10 @@ from factwalk.core.trained import directed, trained_relations
 
 RELATIONS = tuple(trained_relations().values())
 ROWS = {relation.name: row for row, relation in enumerate(RELATIONS)}
-RELATED, FORMER, UNASSERTED, NO_GLOSS = range(len(ROWS), len(ROWS) + 4)
-"""After the relations: that some fact ties the pair, that it has ended, that it is not asserted, and the score that
-a gloss must beat to name it."""
-OUTPUTS = NO_GLOSS + 1
+RELATED, FORMER, UNASSERTED, NO_GLOSS, MISCUT = range(len(ROWS), len(ROWS) + 5)
+"""After the relations: that some fact ties the pair, that it has ended, that it is not asserted, the score that a
+gloss must beat to name it, and that the parser cut the pair's object short or ran it on."""
+OUTPUTS = MISCUT + 1
 AFFILIATION = ROWS["affiliation"]
 KINDS_OF_AFFILIATION = ("employer", "member_of", "team", "military_branch")
 

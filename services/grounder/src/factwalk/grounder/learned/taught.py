@@ -4,25 +4,24 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from factwalk.core.candidates import Candidates
 from factwalk.core.kinds import ENTITY_TYPES
 from factwalk.core.lessons import Lesson, Vectors
-from factwalk.core.parse import Sentence
 from factwalk.grounder.learned.choosing import choose
-from factwalk.grounder.learned.claims import confidence_of
+from factwalk.grounder.learned.claims import chance
 from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.features import KINDS
 from factwalk.grounder.learned.naming import Finding
 from factwalk.grounder.learned.rows import RELATED
+from factwalk.grounder.learned.trust import trusted
 
 MEANING, PROFILE, RELATEDNESS, STATE, TOPIC, LABEL = 1.1, 0.5, 0.14, 1.2, 0.7, 0.1
 """The scale of each part of a vector. The larger it is, the more readily answers are explained by that part."""
 METHOD = "taught"
 
 
-def vectors_of(sentence: Sentence, candidates: Candidates, reading: Reading) -> Vectors:
+def vectors_of(reading: Reading) -> Vectors:
     """A pair is its meaning and its scores for the trained relations. A mention is its words, sentence and type."""
-    logits, mentions = reading.logits, sentence.mentions
+    logits, mentions = reading.logits, reading.sentence.mentions
     pairs = (
         0.5 + 0.5 * np.tanh(logits[:, :RELATED] / 2),
         MEANING * reading.meanings,
@@ -33,39 +32,32 @@ def vectors_of(sentence: Sentence, candidates: Candidates, reading: Reading) -> 
     labels = np.array(
         [[m.type == name for name in ENTITY_TYPES] + [m.kind == kind for kind in KINDS] for m in mentions]
     )
-    ends = np.concatenate((candidates.pairs, candidates.pairs[:, ::-1]))
+    ends = np.array(reading.ends, np.int32)
     topic = _unit(reading.states.mean(0, keepdims=True)).repeat(len(mentions), 0)
     described = STATE * _unit(states), TOPIC * topic, LABEL * labels
     return Vectors(ends=ends, pairs=np.hstack(pairs), mentions=np.hstack(described))
 
 
 def with_taught(
-    chosen: list[Finding],
-    sentence: Sentence,
-    candidates: Candidates,
-    vectors: Vectors,
-    lessons: Sequence[Lesson],
-    least: float,
+    chosen: list[Finding], reading: Reading, vectors: Vectors, lessons: Sequence[Lesson], least: float
 ) -> list[Finding]:
     """The findings with those of the lessons. A taught relation answers to its teacher alone, so none excludes it."""
     taught = [
         finding
         for lesson in lessons
-        for finding in choose(sentence, _findings(sentence, candidates, vectors, lesson, least))
+        for finding in choose(reading.sentence, trusted(_findings(reading, vectors, lesson, least), reading, least))
     ]
     named = {frozenset((finding.subject, finding.object)) for finding in taught}
     return [found for found in chosen if found.relation or {found.subject, found.object} not in named] + taught
 
 
-def _findings(
-    sentence: Sentence, candidates: Candidates, vectors: Vectors, lesson: Lesson, least: float
-) -> Iterator[Finding]:
-    relation = lesson.relation
+def _findings(reading: Reading, vectors: Vectors, lesson: Lesson, least: float) -> Iterator[Finding]:
+    relation, sentence, candidates = lesson.relation, reading.sentence, reading.candidates
     votes = {(vote.subject, vote.object): vote.method for vote in candidates.taught if vote.relation == relation.name}
     scored = zip(vectors.ends.tolist(), lesson.log_odds(vectors).tolist(), strict=True)
     for pair, ((subject, object_), odds) in enumerate(scored):
         method = votes.get((subject, object_))
-        confidence = confidence_of(odds + lesson.vote if method else odds)
+        confidence = chance(odds + lesson.vote if method else odds)
         if confidence >= least and lesson.admits(sentence.mentions[subject], sentence.mentions[object_]):
             yield Finding(confidence, pair, subject, object_, relation, [METHOD, method] if method else [METHOD])
 

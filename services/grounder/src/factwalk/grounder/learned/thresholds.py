@@ -4,7 +4,7 @@ from factwalk.core.parse import Mention, Sentence
 from factwalk.core.stages import Task
 from factwalk.grounder.learned.naming import Finding
 
-LIKELY, SURE = 0.5, 0.85
+LIKELY, PROBABLE, SURE = 0.6, 0.7, 0.88
 SHORT = 14
 """Tokens. A sentence this short has few pairs to confuse."""
 CHECKED = frozenset(
@@ -25,19 +25,21 @@ def is_doubtful(finding: Finding, sentence: Sentence, task: Task) -> bool:
     """A broad schema has hundreds of ways to be wrong about a pair, while the others ask for just what they name."""
     if task.min_confidence is not None:
         return False
-    if any(_is_nameless(sentence.mentions[end]) for end in (finding.subject, finding.object)):
+    ends = [sentence.mentions[end] for end in (finding.subject, finding.object)]
+    if any(_lacks_its_name(end) for end in ends):
         return True
-    if finding.confidence >= SURE:
-        return False
     if finding.relation is None:
-        return True
+        return finding.confidence < SURE
     if (likely := BROAD.get(task.schema_name)) is None:
         return False
-    return finding.trained is None or (finding.trained.name not in likely and len(sentence.words) > SHORT)
+    if finding.trained and finding.trained.name in likely:
+        return False
+    short = finding.trained is not None and len(sentence.words) <= SHORT
+    return any(end.nameless for end in ends) or finding.confidence < (PROBABLE if short else SURE)
 
 
-def _is_nameless(mention: Mention) -> bool:
-    """ "The company", or a person called "T. J.", mostly has a name that the parser missed."""
+def _lacks_its_name(mention: Mention) -> bool:
+    """A person called "T. J.", or "the company", mostly has a name that the parser missed. "I" often has none."""
     words = mention.name.replace(".", ". ").split()
     initials = mention.type == "PERSON" and all(word.endswith(".") and len(word) == 2 for word in words)
-    return initials or (mention.kind == "nominal" and words[-1].islower())
+    return initials or (mention.kind == "nominal" and mention.nameless)

@@ -40,8 +40,9 @@ class Weights(BaseModel):
 def share_affiliation(logits: Reals) -> None:
     """Affiliation has more labels than its kinds, so it is averaged into the likeliest one. It is no answer itself."""
     for pair in (logits[:, AFFILIATION] > -4).nonzero()[0].tolist():
-        kind = _KINDS[logits[pair, _KINDS].argmax()]
-        logits[pair, kind] += 0.6 * (logits[pair, AFFILIATION] - logits[pair, kind])
+        row = logits[pair]
+        kind = max(_KINDS, key=row.__getitem__)
+        row[kind] += 0.6 * (row[AFFILIATION] - row[kind])
     logits[:, AFFILIATION] = -99
 
 

@@ -8,9 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from factwalk.core.candidates import Candidates
-from factwalk.core.parse import Sentence
-from factwalk.grounder.learned.encoder import Reals
+from factwalk.grounder.learned.encoder import Reading, Reals
 from factwalk.grounder.learned.glosses import name_words
 
 FOUND, MISSING = 2.0, 1.0
@@ -25,25 +23,32 @@ class Wording:
     """An inverted index of the words in some relations' names. A word that many names share is worth less."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._names: dict[str, list[int]] = defaultdict(list)
+        holders: dict[str, list[int]] = defaultdict(list)
         for number, name in enumerate(names):
             for stem in sorted({word[:_STEM] for word in name_words(name) if word not in _EMPTY}):
-                self._names[stem].append(number)
+                holders[stem].append(number)
+        self._stems = {stem: (np.array(numbers), len(numbers) ** -0.3) for stem, numbers in holders.items()}
         self._whole = np.zeros(len(names), np.float32)
-        for stem, numbers in self._names.items():
-            self._whole[numbers] += self._worth(stem)
+        for numbers, worth in self._stems.values():
+            self._whole[numbers] += worth
+        self.when_absent = _odds(np.zeros_like(self._whole), self._whole)
+        """What each name adds to the log odds where none of its words is found."""
 
-    def odds(self, sentence: Sentence, candidates: Candidates) -> Reals:
-        """(pairs, names) what the words add to the log odds. Each counts by its weight in the walk."""
-        tokens = defaultdict(list)
+    def add_found(self, scores: Reals, reading: Reading) -> None:
+        """Adds to (2, related pairs, names) what the sentence's words change. Each counts by its weight in the walk."""
+        sentence, tokens = reading.sentence, defaultdict(list)
         for token, (word, lemma) in enumerate(zip(sentence.words, sentence.lemmas, strict=True)):
             for stem in (word[:_STEM].lower(), lemma[:_STEM]):
-                if stem in self._names:
+                if stem in self._stems:
                     tokens[stem].append(token)
-        found = np.zeros((len(candidates.pairs), len(self._whole)), np.float32)
-        for stem, places in tokens.items():
-            found[:, self._names[stem]] += self._worth(stem) * candidates.weights[:, places].max(1, keepdims=True)
-        return FOUND * found - MISSING * np.maximum(self._whole - found - 1, 0)
+        if tokens:
+            weights, found = reading.candidates.weights[list(reading.related)], np.zeros_like(scores[0])
+            for stem, places in tokens.items():
+                numbers, worth = self._stems[stem]
+                found[:, numbers] += worth * weights[:, places].max(1, keepdims=True)
+            scores += _odds(found, self._whole) - self.when_absent
 
-    def _worth(self, stem: str) -> float:
-        return float(len(self._names[stem]) ** -0.3)
+
+def _odds(found: Reals, whole: Reals) -> Reals:
+    odds: Reals = FOUND * found - MISSING * np.maximum(whole - found - 1, 0)
+    return odds

@@ -1,0 +1,47 @@
+"""Writes a chosen finding out, with its evidence, modality and qualifiers."""
+
+from factwalk.core.candidates import Frame
+from factwalk.core.facts import Statement, context_of, phrase_of
+from factwalk.core.result import Qualifiers
+from factwalk.grounder.learned.claims import ALIAS
+from factwalk.grounder.learned.encoder import Reading, Reals
+from factwalk.grounder.learned.naming import Finding
+from factwalk.grounder.learned.rows import FORMER, UNASSERTED
+from factwalk.grounder.places import place_in_full
+
+_FORMER_ODDS = {"position": 2.5, "occupation": 2.5}
+"""A past tense says less of what someone is than of whom they work for, so the encoder must be surer."""
+
+
+def statement_of(reading: Reading, finding: Finding) -> Statement:
+    """A symmetric relation is read in the direction of its phrase."""
+    sentence, candidates = reading.sentence, reading.candidates
+    row, relation = finding.pair % len(candidates.pairs), finding.relation
+    symmetric = relation is not None and relation.symmetric
+    subject, object_ = reading.ends[row] if symmetric else (finding.subject, finding.object)
+    quoted = finding.trained is not None and finding.trained.name == ALIAS
+    return Statement(
+        subject=subject,
+        object=object_,
+        relation=relation.name if relation else None,
+        confidence=max(round(finding.confidence, 3), 0.001),
+        phrase=phrase_of(sentence, candidates, row),
+        context=context_of(sentence, candidates, row),
+        methods=finding.methods,
+        frame=_frame(candidates.frames.get(row), reading.logits[finding.pair], finding),
+        symmetric=symmetric,
+        quoted=quoted,
+        place=None if quoted else place_in_full(sentence, object_),
+    )
+
+
+def _frame(found: Frame | None, logits: Reals, finding: Finding) -> Frame:
+    """The extractor's frame, with what the encoder saw and its rules missed, less what does not fit the relation."""
+    modality = (found.modality if found else None) or ("supposed" if logits[UNASSERTED] > 0 else None)
+    qualifiers = found.qualifiers if found else Qualifiers()
+    time, name = (finding.trained.time, finding.trained.name) if finding.trained else (None, "")
+    if time == "period" and qualifiers.former is None and logits[FORMER] > _FORMER_ODDS.get(name, 0.5):
+        qualifiers = qualifiers.model_copy(update={"former": True})
+    elif found and time in ("moment", ""):
+        qualifiers = Qualifiers(at=qualifiers.at if time else None, said_by=qualifiers.said_by)
+    return Frame(modality=modality, qualifiers=qualifiers)
