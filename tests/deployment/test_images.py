@@ -7,7 +7,7 @@ from tests.deployment.conftest import FOLDERS, stages_of
 
 ROOMS = {"gateway": ["gateway", "cli.serve", "api.engine", "ingest", "kb", "teach", "transport.client"]}
 FOREIGN = {
-    "parser": {"onnxruntime", "sqlalchemy", "redis", "psycopg"},
+    "parser": {"tokenizers", "sqlalchemy", "redis", "psycopg"},
     "extractor": {"onnxruntime", "coreferee", "sqlalchemy", "redis", "psycopg"},
     "grounder": {"coreferee", "sqlalchemy", "psycopg"},
     "gateway": {"spacy", "onnxruntime", "coreferee", "redis"},
