@@ -6,6 +6,7 @@ python -m lab.operations.overload deployed|embedded [--seconds 120]
 import argparse
 import asyncio
 import itertools
+import os
 import statistics
 import sys
 import time
@@ -64,8 +65,8 @@ class Load:
         while (start := time.monotonic()) < end:
             (await self._client.get("/healthz")).raise_for_status()
             self.probes.append(time.monotonic() - start)
-            self.memory.append(sum(server.memory() for server in self._servers))
-            await asyncio.sleep(0.5)
+            self.memory.append(sum(server.own_memory() for server in self._servers))
+            await asyncio.sleep(1)
 
 
 async def drill(topology: Topology, seconds: float) -> bool:
@@ -92,7 +93,11 @@ def main() -> None:
     parser.add_argument("way", choices=["deployed", "embedded"])
     parser.add_argument("--seconds", type=float, default=120)
     arguments = parser.parse_args()
+    # The flood takes half a core to make, so the callers get a core of their own. The servers inherit the others.
+    callers, *servers = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, servers)
     with deployed() if arguments.way == "deployed" else embedded() as topology:
+        os.sched_setaffinity(0, [callers])
         sys.exit(not asyncio.run(drill(topology, arguments.seconds)))
 
 

@@ -84,6 +84,10 @@ class Server:
         """Its family's resident megabytes."""
         return self._total(lambda member: member.memory_info().rss) / 1e6
 
+    def own_memory(self) -> float:
+        """The same with each shared page counted once, as PostgreSQL's many processes share their buffers."""
+        return self._total(lambda member: member.memory_full_info().pss) / 1e6
+
     def peaks(self) -> list[float]:
         """The most megabytes that each of its family has held. Only Linux tells."""
         statuses = ""
