@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwalk.api import Document, Factwalk, Failure
-from factwalk.api.pipeline import SLICE_TOKENS
-from factwalk.api.runner import BATCH_CHARACTERS, shared_out
+from factwalk.api.pipeline import SLICE_TOKENS, Pipeline
+from factwalk.api.runner import BATCH_CHARACTERS, Runner, shared_out
 from factwalk.core.batching import batches
 from factwalk.core.errors import BadInputError, BadSchemaError, StageError
 from tests.api.stand_ins import stand_ins
@@ -32,6 +32,19 @@ def test_sharing_out_keeps_every_document_in_order(sizes, workers):
 
 def test_one_batchs_worth_of_documents_still_reaches_every_worker():
     assert len(list(shared_out([Document(text="a" * 1000)] * 30, 4))) >= 4
+
+
+def test_a_short_stream_is_cut_no_finer_than_there_are_workers():
+    assert len(list(shared_out([Document(text="a" * 1000)] * 31, 2))) == 2
+
+
+def test_a_stream_is_not_cut_up_for_a_worker_that_another_stream_wants():
+    runner, documents = Runner(Pipeline, 2, calls_out=False, built_in=True), [Document(text="a" * 1000)] * 30
+    first = runner.each_batch(len, documents)
+    assert next(first) < 30
+    assert list(runner.each_batch(len, documents)) == [30]
+    first.close()
+    assert len(list(runner.each_batch(len, documents))) == 2
 
 
 def test_a_long_document_reaches_the_later_stages_in_slices():

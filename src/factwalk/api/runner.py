@@ -21,7 +21,9 @@ from factwalk.transport.worker import reportable, without_torch
 
 BATCH_CHARACTERS = 32_000
 SHARED_CHARACTERS = 4_000
-"""A smaller batch would cost more to store apart than sharing it out saves."""
+"""A smaller batch would cost more to read and store apart than sharing it out saves."""
+LAST_PIECES = 3
+"""For each worker, at the end of a long stream."""
 LEAST_CHARACTERS = 200
 """What even an empty document or a failure counts for, so that a batch of them ends too."""
 SERVICE_PATIENCE = 20
@@ -41,6 +43,7 @@ class Runner:
         hands = partial(_hands, partial(without_torch, build) if workers and built_in else build)
         self.place: Pool[Any] | Inline[Any] = Pool(hands, workers) if workers else Inline(hands)
         self._workers = workers
+        self._streams: set[object] = set()
         self._patience = SERVICE_PATIENCE if calls_out else 1
 
     def read(self, documents: list[Document], task: Task, keep_parses: bool) -> list[Reading]:
@@ -54,11 +57,20 @@ class Runner:
         return done
 
     def each_batch(self, work: Callable[[list[Item]], Done], items: Iterable[Item]) -> Iterator[Done]:
-        """The work on each batch of a stream, in order. Workers run a few batches ahead of the caller, no more."""
-        groups = shared_out(items, self._workers) if self._workers > 1 else batched(items)
-        if not self._workers or (isinstance(items, list) and len(items) == 1):
-            yield from map(work, groups)
-            return
+        """The work on each batch of a stream, in order. Workers run a few batches ahead of the caller, no more.
+
+        Small batches cost more, so a stream is shared out only among the workers that no other stream will want.
+        """
+        spare = self._workers - len(self._streams)
+        groups = shared_out(items, spare) if spare > 1 else batched(items)
+        is_single = isinstance(items, list) and len(items) == 1
+        self._streams.add(groups)
+        try:
+            yield from self._ahead(work, groups) if self._workers and not is_single else map(work, groups)
+        finally:
+            self._streams.remove(groups)
+
+    def _ahead(self, work: Callable[[list[Item]], Done], groups: Iterable[list[Item]]) -> Iterator[Done]:
         threads = ThreadPoolExecutor(self._workers)
         pending: deque[Future[Done]] = deque()
         try:
@@ -85,12 +97,15 @@ def batched(items: Iterable[Item]) -> Iterator[list[Item]]:
 def shared_out(items: Iterable[Item], workers: int) -> Iterator[list[Item]]:
     """The same, but the last few batches are cut smaller, so that all workers have some and end together."""
     held: deque[list[Item]] = deque()
+    pieces = workers
     for group in batched(items):
         held.append(group)
         if len(held) > workers:
+            pieces = LAST_PIECES * workers
             yield held.popleft()
     rest = [item for group in held for item in group]
-    yield from batches(rest, _characters, max(SHARED_CHARACTERS, sum(map(_characters, rest)) // (3 * workers)))
+    even = sum(map(_characters, rest)) // pieces + SHARED_CHARACTERS // 2
+    yield from batches(rest, _characters, min(max(SHARED_CHARACTERS, even), BATCH_CHARACTERS))
 
 
 def isolated(attempt: Callable[[list[Given]], list[Done]], items: Sequence[Given | Failure]) -> list[Done | Failure]:

@@ -8,7 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
@@ -24,7 +24,7 @@ GRACE_SECONDS = 5.0
 """How long a call may go on once its caller has gone. A new worker takes about as long to load its models."""
 BOOK_CHARACTERS = 2_000_000
 """A process keeps much of the memory that it has once used, so after a call this large a new one takes over."""
-_WATCH_SECONDS = 0.1
+_WATCH_SECONDS = 0.5
 
 
 class Pool(Generic[Answer]):
@@ -34,8 +34,8 @@ class Pool(Generic[Answer]):
         self._workers = [_Worker(build) for _ in range(size)]
         # Last in, first out: a worker that is never needed never loads its models.
         self._idle = list(self._workers)
-        self._line: deque[object] = deque()
-        self._change = threading.Condition()
+        self._line: deque[Future[_Worker]] = deque()
+        self._lock = threading.Lock()
 
     def start(self) -> None:
         """Waits until every worker has built its function."""
@@ -46,12 +46,11 @@ class Pool(Generic[Answer]):
         """The function's answer, from the next free worker. A call whose caller has gone is dropped."""
         worker, is_last = self._next_free(current_caller()), characters >= BOOK_CHARACTERS
         try:
+            current_caller().require()
             answer: Answer = worker.call(arguments, seconds, is_last)
             return answer
         finally:
-            with self._change:
-                self._idle.insert(0 if is_last else len(self._idle), worker)
-                self._change.notify_all()
+            self._hand_on(worker, is_last)
 
     def close(self) -> None:
         """Ends the workers, even in the middle of a call."""
@@ -60,16 +59,27 @@ class Pool(Generic[Answer]):
 
     def _next_free(self, caller: Caller) -> "_Worker":
         """First come, first served."""
-        with self._change:
-            self._line.append(place := object())
-            try:
-                while not (self._idle and self._line[0] is place) and not caller.gone.is_set():
-                    self._change.wait(_WATCH_SECONDS)
-                caller.require()
+        with self._lock:
+            if self._idle:
                 return self._idle.pop()
-            finally:
-                self._line.remove(place)
-                self._change.notify_all()
+            self._line.append(turn := Future[_Worker]())
+        try:
+            while not wait([turn], _WATCH_SECONDS).done:
+                caller.require()
+        except BaseException:
+            if not turn.cancel():
+                self._hand_on(turn.result(), is_spent=False)
+            raise
+        return turn.result()
+
+    def _hand_on(self, worker: "_Worker", is_spent: bool) -> None:
+        """Wakes only the first in line. A worker that has to load its models again is the last to be taken."""
+        with self._lock:
+            while self._line:
+                if (turn := self._line.popleft()).set_running_or_notify_cancel():
+                    turn.set_result(worker)
+                    return
+            self._idle.insert(0 if is_spent else len(self._idle), worker)
 
 
 class _Worker:
