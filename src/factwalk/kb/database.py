@@ -22,7 +22,7 @@ WAIT_SECONDS = 600
 _MIGRATION_LOCK = 0x66616374
 _LOG_TRIES = 100
 _TAKE_TURN = tables.state.update().values(version=tables.state.c.version + 1).returning(*tables.state.c)
-_SQLITE_SETTINGS = ("secure_delete = ON", "synchronous = FULL", "cache_size = -65536", "wal_autocheckpoint = 10000")
+_SQLITE_SETTINGS = ("secure_delete = ON", "synchronous = FULL", "cache_size = -32768", "wal_autocheckpoint = 10000")
 
 
 class Writing(Transaction):
@@ -43,9 +43,9 @@ class Database:
         # SQLite's own lock is found free by polling, which would starve some of a server's threads.
         self._turn: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
         arguments = {"timeout": WAIT_SECONDS, "isolation_level": None} if self.is_sqlite else {"connect_timeout": 10}
-        self.engine = create_engine(
-            url, connect_args=arguments, hide_parameters=True, max_overflow=35, pool_pre_ping=not self.is_sqlite
-        )
+        # The connection last used is taken first, as only its cache of pages is still good.
+        pooling = {"max_overflow": 35, "pool_use_lifo": True, "pool_pre_ping": not self.is_sqlite}
+        self.engine = create_engine(url, connect_args=arguments, hide_parameters=True, **pooling)
         if self.is_sqlite:
             event.listen(self.engine, "connect", _set_up_sqlite)
         try:

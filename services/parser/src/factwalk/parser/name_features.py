@@ -43,7 +43,7 @@ class FeatureReader:
 
     def __init__(self, vectors: Vectors) -> None:
         self._vectors = vectors
-        self._packed = lru_cache(maxsize=1 << 15)(self._pack_word)
+        self._packed = lru_cache(maxsize=1 << 14)(self._pack_word)
 
     def read(self, tokens: Tokens, part: range) -> Features:
         """The features of a run of whole sentences."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ from spacy.tokenizer import Tokenizer as SpacyTokenizer
 
 from factwalk.parser.context import Embedder
 
-_REMEMBERED = 50_000
+_REMEMBERED = 24_000
+"""Runs, and words. When either fills up, the earlier half stays, as the common ones are among those."""
 _PLAIN = re.compile(r"[A-Za-z]+").fullmatch
 _LONGEST_SUFFIX = 8
 """Longer than any of spaCy's suffixes, but for a row of full stops."""
@@ -36,8 +37,9 @@ class Tokenizer:
     def __call__(self, texts: list[str]) -> list[list[Word]]:
         """The tokens of each text. A text has single spaces, none at its ends, and no other white space."""
         runs = [text.replace(" ", " \n").split("\n") for text in texts]
-        if len(self._runs) + len(self._words) > 2 * _REMEMBERED:
-            self._runs, self._words = {}, {}
+        if max(len(self._runs), len(self._words)) > _REMEMBERED:
+            self._runs = dict(islice(self._runs.items(), _REMEMBERED // 2))
+            self._words = dict(islice(self._words.items(), _REMEMBERED // 2))
         if new := list(dict.fromkeys(filterfalse(self._runs.__contains__, chain.from_iterable(runs)))):
             self._learn(new)
         return [list(chain.from_iterable(map(self._runs.__getitem__, each))) for each in runs]
