@@ -1,6 +1,6 @@
 """Writes the networks of spaCy's tagger and parser as ONNX graphs: python -m lab.parsing.export_syntax --data FOLDER
 
-The weights are en_core_web_lg's own. The convolutions, which are most of the arithmetic, are rounded to 8 bits. Their
+The weights are en_core_web_lg's own. The convolutions, which are most of the arithmetic, are rounded to bytes. Their
 inputs' scales are fixed here, from training text, so that no token's answer depends on the others in its batch.
 """
 
@@ -12,6 +12,7 @@ from onnx import helper, numpy_helper
 from spacy.language import Language
 from thinc.api import Model
 
+from factwalk.core.graphs import WEIGHT_STEPS
 from factwalk.parser.model import GRAPHS, load_model
 from lab.parsing import corpora
 
@@ -40,6 +41,12 @@ class Graph:
             return operand
         self.constants.append(numpy_helper.from_array(np.asarray(operand), f"constant_{len(self.constants)}"))
         return self.constants[-1].name
+
+    def product(self, codes: str, zero: np.uint8, weights: np.ndarray, bias: np.ndarray) -> str:
+        """A linear layer over unsigned bytes, with its weights rounded."""
+        scale = abs(weights).max(axis=0) / WEIGHT_STEPS
+        operands = np.round(weights / scale).astype(np.int8), np.float32(1), scale, zero, "", bias
+        return self("MatMulIntegerToFloat", codes, *operands, domain="com.microsoft")
 
     def save(self, name: str, *outputs: str) -> None:
         results = [helper.make_empty_tensor_value_info(output) for output in outputs]
@@ -97,10 +104,7 @@ def convolution(graph: Graph, state: str, maxout: Model, least: np.ndarray, most
     before, after = graph("Slice", padded, [0], [-2]), graph("Slice", padded, [2], [2**31])
     weights, bias = by_piece(maxout)
     bias, weights = bias + np.tile(middle, 3) @ weights, weights * np.tile(step, 3)[:, None]
-    scale = abs(weights).max(axis=0) / 127
-    operands = np.round(weights / scale).astype(np.int8), np.float32(1), scale, zero, "", bias
-    window = graph("Concat", before, codes, after, axis=1)
-    return graph("MatMulIntegerToFloat", window, *operands, domain="com.microsoft")
+    return graph.product(graph("Concat", before, codes, after, axis=1), zero, weights, bias)
 
 
 def export_context(nlp: Language, texts: list[str]) -> None:

@@ -86,9 +86,5 @@ def _convolution(graph: Graph, state: str, rows: str, most: np.ndarray, weights:
     """Rounding to unsigned bytes clips at zero, and so is the ReLU too."""
     step, zero = most.clip(min=1e-3).astype(np.float32) / 255, np.uint8(0)
     codes = graph("Pad", graph("QuantizeLinear", graph("Mul", state, 1 / step), np.float32(1), zero), [0, 0, 1, 0])
-    weights = weights * np.tile(step, 3)[:, None]
-    scale = abs(weights).max(axis=0) / 127
-    operands = np.round(weights / scale).astype(np.int8), np.float32(1), scale, zero, "", bias
-    return graph(
-        "MatMulIntegerToFloat", graph("Flatten", graph("Gather", codes, rows)), *operands, domain="com.microsoft"
-    )
+    window = graph("Flatten", graph("Gather", codes, rows))
+    return graph.product(window, zero, weights * np.tile(step, 3)[:, None], bias)

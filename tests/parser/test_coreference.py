@@ -53,6 +53,7 @@ def test_towns_of_one_name_in_different_places_stay_two(parser, second, count):
     [
         ("Ida Berg works for BBC Radio. Her father never joined the BBC.", "BBC Radio", "BBC"),
         ("Tessel Canada opened in 1990. Tessel was founded in 1920.", "Tessel Canada", "Tessel"),
+        ("The old hermit of Leeds, also known as Hugh Aldous, was a monk.", "Leeds", "Hugh Aldous"),
         ("Tom Aldous is a pilot. He lives in Hull, where we met.", "Tom Aldous", "we"),
     ],
 )

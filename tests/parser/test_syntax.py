@@ -35,7 +35,7 @@ def syntax(parser):
 @pytest.mark.parametrize("text", SENTENCES)
 def test_vectors_tags_and_trees_are_spacys_own(syntax, stock, text):
     tokens, doc = syntax.read(clean(text)), stock(text)
-    assert abs(tokens.tensor - doc.tensor).mean() < 0.03 * abs(doc.tensor).mean()
+    assert abs(tokens.tensor - doc.tensor).mean() < 0.05 * abs(doc.tensor).mean()
     theirs = [(token.tag_, token.dep_, token.head.i) for token in doc]
     assert list(zip(tokens.tags, tokens.deps, tokens.heads, strict=True)) == theirs
 

@@ -32,4 +32,4 @@ def load_model(exclude: Iterable[str] = ()) -> Language:
 
 def load_graph(name: str) -> onnxruntime.InferenceSession:
     """One of the networks. Each row of its answer is the same whatever else is in the batch."""
-    return graphs.load_graph(GRAPHS / f"{name}.onnx", weight_bits=8)
+    return graphs.load_graph(GRAPHS / f"{name}.onnx")

@@ -36,6 +36,8 @@ def _announced(tokens: Tokens, name: Span, following: list[Span]) -> Iterator[Sp
         if not _ALIAS_LINK.fullmatch(between):
             continue
         said_of_another = between.startswith(("is ", "was ", "are ")) and tokens.deps[name.head] not in SUBJECTS
+        # In "Hugh of Lincoln, also known as Hugh of Avalon", it is not Lincoln that has another name.
+        said_of_another |= name.type in PLACES and alias.type == "PERSON" and tokens.word(name.first - 1) == "of"
         if not said_of_another and (alias.type == "PERSON" or not between.endswith("born")):
             yield alias
             yield from _alternatives(tokens, following[at:])

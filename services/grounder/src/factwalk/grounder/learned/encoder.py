@@ -54,7 +54,7 @@ class Encoder:
         for name in ("encoder.onnx", "tokenizer.json"):
             if not (folder / name).is_file():
                 raise UnavailableError(f"The model folder {folder} has no {name}. Check FACTWALK_MODEL.")
-        self._session = load_graph(folder / "encoder.onnx", weight_bits=7)
+        self._session = load_graph(folder / "encoder.onnx")
         self._featurizer = Featurizer(folder / "tokenizer.json")
 
     def read(self, sentences: Sequence[tuple[Sentence, Candidates]]) -> list[Reading]:
