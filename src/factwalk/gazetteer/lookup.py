@@ -52,8 +52,14 @@ def places(name: str) -> tuple[Place, ...]:
 
 def find(name: str, within: Iterable[str] = ()) -> Place | None:
     """The likeliest place of that name. One that lies in a place named in `within` comes first."""
+    return next(iter(inside(name, within) or places(name)), None)
+
+
+def inside(name: str, within: Iterable[str]) -> list[Place]:
+    """The places of that name that lie in a state named in `within`, and then those in such a country."""
     around = {place.name for other in within for place in places(other) if place.kind != "city"}
-    return min(places(name), key=lambda p: (p.state not in around, p.country not in around), default=None)
+    held = [place for place in places(name) if place.state in around or place.country in around]
+    return sorted(held, key=lambda place: (place.state not in around, place.country not in around))
 
 
 def containers(place: Place) -> tuple[Place, ...]:

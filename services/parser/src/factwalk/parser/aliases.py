@@ -74,10 +74,8 @@ def _groups(tokens: Tokens, names: list[Span]) -> dict[tuple[Key, str, str], lis
 
 def _lies_in(name: Span, following: Span | None) -> str | None:
     """A town's state and country, where the place named after it says which town it is."""
-    if following is None or name.type not in PLACES or not (town := gazetteer.find(name.text, [following.text])):
-        return None
-    holders = {place.name for place in gazetteer.places(following.text)}
-    return f"{town.state}, {town.country}" if town.kind == "city" and holders & {town.state, town.country} else None
+    towns = gazetteer.inside(name.text, [following.text]) if following and name.type in PLACES else ()
+    return f"{towns[0].state}, {towns[0].country}" if towns and towns[0].kind == "city" else None
 
 
 def _legal_form(name: Span) -> str | None:
