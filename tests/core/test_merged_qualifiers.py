@@ -3,9 +3,11 @@
 import pytest
 
 from factwalk.core.assembly import _qualifiers
+from factwalk.core.candidates import Frame
 from factwalk.core.result import Qualifiers
 
 FORMER, NOW = {"former": True}, {"former": False}
+LEFT = {"former": True, "ended": True}
 EIGHTIES = {"former": True, "from": "1981", "until": "1990"}
 
 
@@ -23,7 +25,11 @@ EIGHTIES = {"former": True, "from": "1981", "until": "1990"}
         ([FORMER, {}], FORMER),
         ([NOW], {}),
         ([EIGHTIES, NOW], {}),
-        ([NOW, FORMER], FORMER),
+        ([NOW, FORMER], {}),
+        ([NOW, FORMER | {"until": "2005"}], {}),
+        ([NOW, LEFT], FORMER),
+        ([{"from": "1981"}, LEFT, NOW], {}),
+        ([{"from": "1981"}, FORMER, NOW], {"from": "1981"}),
         ([NOW, EIGHTIES], {}),
         ([{"from": "2005"}, NOW], {"from": "2005"}),
         ([{"said_by": "Ola"}, {"said_by": "Kai"}], {"said_by": "Ola"}),
@@ -31,4 +37,5 @@ EIGHTIES = {"former": True, "from": "1981", "until": "1990"}
     ],
 )
 def test_statements_merge_into_one_period(stated, merged):
-    assert _qualifiers([Qualifiers.model_validate(one) for one in stated]).model_dump() == merged
+    frames = [Frame(qualifiers=Qualifiers.model_validate(one), ended="ended" in one) for one in stated]
+    assert _qualifiers(frames).model_dump() == merged

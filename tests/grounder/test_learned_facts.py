@@ -116,6 +116,22 @@ def test_a_former_chief_is_not_the_present_one(factwalk):
     assert former == {"Ines Roca": None, "Omar Tell": True}
 
 
+@pytest.mark.parametrize(
+    ("later", "former"),
+    [
+        ("She was previously a sales manager at Veldt Labs.", None),
+        ("She served as finance director of Veldt Labs from 2001 to 2005.", None),
+        ("She left Veldt Labs in 2020.", True),
+    ],
+)
+def test_an_earlier_post_does_not_end_a_present_employment(factwalk, later, former):
+    fact = stated(factwalk.extract(f"Ines Roca works for Veldt Labs. {later}"))[
+        "Ines Roca", "dbo:employer", "Veldt Labs"
+    ]
+    assert len(fact.evidence) == 2
+    assert fact.qualifiers.former == former
+
+
 def test_respectively_pairs_each_item_with_its_own(factwalk):
     facts = stated(factwalk.extract("Ines Roca and Omar Tell were born in Lund and Denver, respectively."))
     assert facts.keys() == {("Ines Roca", "dbo:birthPlace", "Lund"), ("Omar Tell", "dbo:birthPlace", "Denver")}

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from factwalk.core.candidates import Frame
 from factwalk.core.facts import Facts, Statement
 from factwalk.core.ids import content_id
 from factwalk.core.kinds import EntityType
@@ -90,27 +91,39 @@ def _relation(key: str, group: list[Stated], document: str, entities: dict[str, 
         relation=best.relation or best.phrase,
         object=_argument(_object(sentence, best), entities, next((s.place for _, s in group if s.place), None)),
         confidence=best.confidence,
-        qualifiers=_qualifiers([statement.frame.qualifiers for _, statement in group]),
+        qualifiers=_qualifiers([statement.frame for _, statement in group]),
         evidence=[_evidence(document, *by_sentence[start]) for start in sorted(by_sentence)],
         modality=best.frame.modality,
     )
 
 
-def _qualifiers(each: list[Qualifiers]) -> Qualifiers:
-    """What the statements add, given in text order. A fact that the text also states in its own voice has no speaker.
-
-    A statement's `former` is False where it says that the fact holds now, which overrides the statements before it,
-    and any period that has both its dates.
-    """
-    said_by = each[0].said_by if all(one.said_by for one in each) else None
-    if any(one.former is False for one in each):
-        each = [one for one in each if one.former is False or not (one.from_ and one.until)]
-    if now := [place for place, one in enumerate(each) if one.former is False]:
-        each = each[now[-1] :] if any(one.former for one in each[: now[-1]]) else each
+def _qualifiers(frames: list[Frame]) -> Qualifiers:
+    """What the statements add, given in text order. A fact also stated in the text's own voice has no speaker."""
+    said_by = frames[0].qualifiers.said_by if all(frame.qualifiers.said_by for frame in frames) else None
+    each = [frame.qualifiers for frame in _in_force(frames)]
     start, end = _period(each)
     former = any(one.former and not (start and one.until and _before(one.until, start)) for one in each)
     at = None if start or end else next((one.at for one in each if one.at), None)
     return Qualifiers(former=former or None, from_=start, until=end, at=at, said_by=said_by)
+
+
+def _in_force(frames: list[Frame]) -> list[Frame]:
+    """A statement's `former` is False where it says that the fact holds now.
+
+    That overrides all that puts the fact in the past, such as an earlier post with the same employer, but for a later
+    statement of its end. What began before an earlier end began another period.
+    """
+    now = [place for place, frame in enumerate(frames) if frame.qualifiers.former is False]
+    if not now:
+        return frames
+    earlier, later = frames[: now[-1]], frames[now[-1] + 1 :]
+    earlier = [] if any(frame.ended for frame in earlier) else [frame for frame in earlier if not _is_past(frame)]
+    return [*earlier, frames[now[-1]], *(frame for frame in later if frame.ended or not _is_past(frame))]
+
+
+def _is_past(frame: Frame) -> bool:
+    said = frame.qualifiers
+    return bool(said.former or (said.former is None and said.from_ and said.until))
 
 
 def _period(each: list[Qualifiers]) -> tuple[str | None, str | None]:

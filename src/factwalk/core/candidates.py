@@ -25,6 +25,8 @@ class Frame(BaseModel):
 
     modality: Modality | None = None
     qualifiers: Qualifiers = Qualifiers()
+    ended: bool = False
+    """Whether it tells of the fact's end, as "left" does, and not only of its past, as "was" does."""
 
 
 class Candidates(BaseModel):

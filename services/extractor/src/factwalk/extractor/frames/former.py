@@ -15,7 +15,9 @@ def former_marks(syntax: Syntax, unreal: Container[int]) -> list[Mark]:
 
     Nothing has ended through a verb that is `unreal`: denied, planned or the like.
     """
-    return read_cues(syntax, _PRESENT_READERS) + read_cues(syntax, _READERS, unreal)
+    endings = read_cues(syntax, _ENDING_READERS, unreal)
+    past = read_cues(syntax, _PRESENT_READERS) + read_cues(syntax, _PAST_READERS, unreal)
+    return past + endings + [mark._replace(key="ended") for mark in endings]
 
 
 def over_state(syntax: Syntax, word: int) -> Mark:
@@ -223,15 +225,19 @@ def _is_state(syntax: Syntax, verb: int) -> bool:
 
 
 _PRESENT_READERS = by_cue([(_CUES["present_adjectives"] | _CUES["present_adverbs"], _present)])
-_READERS = by_cue(
+_ENDING_READERS = by_cue(
     [
-        (_CUES["former_adjectives"] | _CUES["ending"] | _CUES["displacing"], _adjective),
-        (_CUES["former_adverbs"], _adverb),
         ({"long", "longer"}, _no_longer),
-        ({"use"}, _used_to),
         (_CUES["ending"], _ending),
         (_CUES["displacing"], _displacing),
         (_CUES["moving"], _moving),
+    ]
+)
+_PAST_READERS = by_cue(
+    [
+        (_CUES["former_adjectives"] | _CUES["ending"] | _CUES["displacing"], _adjective),
+        (_CUES["former_adverbs"], _adverb),
+        ({"use"}, _used_to),
         (_CUES["states"], _past_state),
         ({"be"}, _past_post),
         (_CUES["spells"], _spell),

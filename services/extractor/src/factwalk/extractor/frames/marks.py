@@ -13,7 +13,7 @@ from factwalk.core.result import Qualifiers
 from factwalk.extractor.bitsets import columns, members
 from factwalk.extractor.syntax import SIDE_BY_SIDE, Syntax
 
-Key = Literal["denied", "questioned", "supposed", "planned", "former", "from_", "until", "at", "said_by"]
+Key = Literal["denied", "questioned", "supposed", "planned", "former", "ended", "from_", "until", "at", "said_by"]
 MODALITIES = ("denied", "questioned", "supposed", "planned")
 """Where several hold, the first counts."""
 
@@ -114,4 +114,4 @@ def frames_of(marks: Sequence[Mark], syntax: Syntax, candidates: Candidates) -> 
 def _frame(said: Said) -> Frame:
     values: dict[str, str | bool] = dict(said)
     modality = next((modality for modality in MODALITIES if modality in values), None)
-    return Frame.model_validate({"modality": modality, "qualifiers": Qualifiers.model_validate(values)})
+    return Frame.model_validate({**values, "modality": modality, "qualifiers": Qualifiers.model_validate(values)})

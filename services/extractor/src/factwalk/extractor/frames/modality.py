@@ -9,6 +9,7 @@ from factwalk.extractor.words import word_lists
 
 _CUES = word_lists("cues")
 _KEYS: tuple[Key, ...] = ("denied", "questioned", "supposed", "planned")
+_BRACKETS = {"(": ")", "[": "]"}
 
 
 def _table(kind: str) -> dict[str, Key]:
@@ -118,17 +119,33 @@ def _inverted_condition(syntax: Syntax, word: int) -> Iterator[Mark]:
 
 
 def _question(syntax: Syntax, word: int) -> Iterator[Mark]:
-    """The sentence's main clause, or that of the quotation that the question mark ends."""
+    """The main clause of the sentence, or of the quotation or the brackets that the question mark stands in."""
+    if syntax.lemma(word - 1) in _BRACKETS:
+        yield from _doubt(syntax, word - 1)
+        return
     in_title = any(mention.first <= word <= mention.stop and mention.type == "WORK" for mention in syntax.mentions)
     if (in_title or syntax.lemma(word + 1) == "(") and not syntax.tags[0].startswith("W") and syntax.pos[0] != "AUX":
         return
-    opening = max((token for token in range(word) if syntax.lemmas[token] in ('"', "“", "(")), default=-1)
-    if syntax.lemma(word + 1) not in ('"', "”", ")"):
-        opening = -1
-    inside = range(opening + 1, word)
+    inside = range(_opening(syntax, word) + 1, word)
     for token in inside:
         if syntax.heads[token] not in inside or syntax.heads[token] == token:
             yield from _inverted(syntax, token, "questioned")
+
+
+def _doubt(syntax: Syntax, bracket: int) -> Iterator[Mark]:
+    """ "1952[?]" and "Bergen (?)" doubt that one thing. In "(? - 1910)" the mark only stands for what is not known."""
+    if syntax.lemma(bracket + 2) == _BRACKETS[syntax.lemmas[bracket]]:
+        yield Mark("questioned", ends=[n for n, mention in enumerate(syntax.mentions) if mention.stop == bracket])
+
+
+def _opening(syntax: Syntax, word: int) -> int:
+    """The bracket that is still open at a word, or the start of a quotation that closes after it; or -1."""
+    quotes = ('"', "“") if syntax.lemma(word + 1) in ('"', "”") else ()
+    for token in reversed(range(word)):
+        closing = _BRACKETS.get(syntax.lemmas[token])
+        if syntax.lemmas[token] in quotes or (closing and closing not in syntax.lemmas[token:word]):
+            return token
+    return -1
 
 
 def _inverted(syntax: Syntax, verb: int, key: Key) -> Iterator[Mark]:

@@ -4,7 +4,7 @@ from factwalk.core.candidates import Frame
 from factwalk.core.facts import Statement, context_of, phrase_of
 from factwalk.core.result import Qualifiers
 from factwalk.grounder.learned.claims import ALIAS
-from factwalk.grounder.learned.encoder import Reading, Reals
+from factwalk.grounder.learned.encoder import Reading
 from factwalk.grounder.learned.naming import Finding
 from factwalk.grounder.learned.rows import FORMER, UNASSERTED
 from factwalk.grounder.places import place_in_full
@@ -18,7 +18,7 @@ def statement_of(reading: Reading, finding: Finding) -> Statement:
     sentence, candidates = reading.sentence, reading.candidates
     row, relation = finding.pair % len(candidates.pairs), finding.relation
     symmetric = relation is not None and relation.symmetric
-    subject, object_ = reading.ends[row] if symmetric else (finding.subject, finding.object)
+    subject, object_ = candidates.pairs[row].tolist() if symmetric else (finding.subject, finding.object)
     quoted = finding.trained is not None and finding.trained.name == ALIAS
     return Statement(
         subject=subject,
@@ -28,20 +28,30 @@ def statement_of(reading: Reading, finding: Finding) -> Statement:
         phrase=phrase_of(sentence, candidates, row),
         context=context_of(sentence, candidates, row),
         methods=finding.methods,
-        frame=_frame(candidates.frames.get(row), reading.logits[finding.pair], finding),
+        frame=_frame(reading, row, finding),
         symmetric=symmetric,
         quoted=quoted,
         place=None if quoted else place_in_full(sentence, object_),
     )
 
 
-def _frame(found: Frame | None, logits: Reals, finding: Finding) -> Frame:
+def _frame(reading: Reading, row: int, finding: Finding) -> Frame:
     """The extractor's frame, with what the encoder saw and its rules missed, less what does not fit the relation."""
+    found, logits = reading.candidates.frames.get(row), reading.logits[finding.pair]
     modality = (found.modality if found else None) or ("supposed" if logits[UNASSERTED] > 0 else None)
     qualifiers = found.qualifiers if found else Qualifiers()
     time, name = (finding.trained.time, finding.trained.name) if finding.trained else (None, "")
     if time == "period" and qualifiers.former is None and logits[FORMER] > _FORMER_ODDS.get(name, 0.5):
         qualifiers = qualifiers.model_copy(update={"former": True})
+    elif time == "period" and qualifiers.former is None and _is_present(reading, row):
+        qualifiers = qualifiers.model_copy(update={"former": False})
     elif found and time in ("moment", ""):
         qualifiers = Qualifiers(at=qualifiers.at if time else None, said_by=qualifiers.said_by)
-    return Frame(modality=modality, qualifiers=qualifiers)
+    return Frame(modality=modality, qualifiers=qualifiers, ended=found is not None and found.ended)
+
+
+def _is_present(reading: Reading, row: int) -> bool:
+    """Whether all the verbs that join a pair are in the present tense: "works for", but not "has worked for"."""
+    tags = (reading.sentence.tags[token] for token in reading.candidates.path[row].nonzero()[0].tolist())
+    verbs = {tag for tag in tags if tag.startswith("VB")}
+    return bool(verbs) and verbs <= {"VBZ", "VBP"}
