@@ -34,7 +34,7 @@ class Trial:
         tokens = reading.recognised(text)
         if self.spacy:
             tokens.names = reading.spacy_names([tokens])[0]
-        return {s.span(m): m for s in annotate(Document(text=text), tokens) for m in s.mentions}
+        return {s.span(m): m for s in annotate([Document(text=text)], [tokens])[0] for m in s.mentions}
 
     def error(self, kind: str, text: str, start: int, end: int, note: object = "", reach: int = 40) -> None:
         if self.errors:

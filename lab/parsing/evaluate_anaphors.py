@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
 def outcomes(page: Page) -> Iterator[Outcome]:
     """One for each mark. A marked phrase that we take for no mention is a link missed."""
     tokens = reading.recognised(page.text)
-    sentences, names = annotate(Document(text=page.text), tokens), defaultdict(list)
+    sentences, names = annotate([Document(text=page.text)], [tokens])[0], defaultdict(list)
     anaphors = {s.span(m)[1]: m for s in sentences for m in s.mentions if m.kind in ("pronoun", "nominal")}
     for sentence in sentences:
         for mention in sentence.mentions:

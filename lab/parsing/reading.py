@@ -42,7 +42,7 @@ def trees(text: str) -> Tokens:
 
 def recognised(text: str) -> Tokens:
     tokens = trees(text)
-    recogniser().recognise(tokens)
+    recogniser().recognise([tokens])
     return tokens
 
 

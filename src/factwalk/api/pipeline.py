@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from factwalk.core.assembly import assemble
@@ -64,11 +64,8 @@ class Pipeline:
         custom = () if isinstance(task.target, str) or task.method == "paper" else task.target.relations
         asked = self.tutor.prepared(task) if any(relation.taught for relation in custom) else task
         facts = self._facts((sentence for parse in parses for sentence in parse.sentences), asked)
-        results = []
-        for document, parse in zip(documents, parses, strict=True):
-            stated = assemble(parse, [next(facts) for _ in parse.sentences], task)
-            results.append(trace(document, parse, enrich(document, parse, stated, task)))
-        return results
+        stated = [assemble(parse, [next(facts) for _ in parse.sentences], task) for parse in parses]
+        return list(map(trace, documents, parses, map(partial(enrich, task=task), documents, parses, stated)))
 
     def _facts(self, sentences: Iterable[Sentence], task: Task) -> Iterator[Facts]:
         for part in batches(sentences, lambda sentence: len(sentence.words), SLICE_TOKENS):

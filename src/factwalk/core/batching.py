@@ -18,3 +18,8 @@ def batches(items: Iterable[Item], size: Callable[[Item], int], most: int) -> It
         batch.append(item)
     if batch:
         yield batch
+
+
+def chunks(items: Iterable[Item], most: int) -> Iterator[list[Item]]:
+    """The items in order, so many at a time."""
+    return batches(items, lambda _: 1, most)

@@ -1,6 +1,7 @@
 """The parser stage: from a document to its sentences, mentions and entities."""
 
 from collections import Counter
+from operator import add
 
 from factwalk.core.document import Document
 from factwalk.core.ids import content_id
@@ -27,23 +28,37 @@ class Parser:
         self._recogniser = Recogniser(self._syntax.nlp.vocab.vectors)
 
     def parse(self, documents: list[Document]) -> list[Parse]:
-        """One parse for each document."""
+        """One parse for each document.
+
+        Each step goes through the whole batch before the next begins, which keeps its tables in the processor's cache.
+        """
         cleaned = [english_blocks(clean(document.prose)) for document in documents]
-        trees = self._syntax.read_all([blocks for blocks, _ in cleaned])
-        return list(map(self._parse, documents, trees, [notices for _, notices in cleaned]))
+        trees = list(self._syntax.read_all([blocks for blocks, _ in cleaned]))
+        self._recogniser.recognise(trees)
+        return [
+            Parse(document=document.id, sentences=sentences, notices=notices)
+            for document, sentences, (_, notices) in zip(documents, annotate(documents, trees), cleaned, strict=True)
+        ]
 
-    def _parse(self, document: Document, tokens: Tokens, notices: list[str]) -> Parse:
-        self._recogniser.recognise(tokens)
-        return Parse(document=document.id, sentences=annotate(document, tokens), notices=notices)
+
+def annotate(documents: list[Document], trees: list[Tokens]) -> list[list[Sentence]]:
+    """Each document's sentences with their mentions, from its trees."""
+    for document, tokens in zip(documents, trees, strict=True):
+        tokens.layout = document.layout
+    given = list(map(Given, documents, trees))
+    literals = list(map(find_literals, trees, [document.date for document in documents]))
+    names = list(map(find_names, trees, literals, [document.known_names for document in documents]))
+    settled = list(map(Given.names, given, names, literals))
+    names, literals = [each for each, _ in settled], [each for _, each in settled]
+    nouns = list(map(find_nouns, trees, map(add, literals, names)))
+    chains = list(map(Given.regrouped, given, map(link_names, trees, names)))
+    chains = list(map(Given.completed, given, map(resolve, trees, chains, nouns)))
+    return list(map(_sentences, documents, trees, chains, names, literals, nouns))
 
 
-def annotate(document: Document, tokens: Tokens) -> list[Sentence]:
-    """A document's sentences with their mentions, from its trees."""
-    tokens.layout, given = document.layout, Given(document, tokens)
-    literals = find_literals(tokens, document.date)
-    names, literals = given.names(find_names(tokens, literals, document.known_names), literals)
-    nouns = find_nouns(tokens, literals + names)
-    chains = given.completed(resolve(tokens, given.regrouped(link_names(tokens, names)), nouns))
+def _sentences(
+    document: Document, tokens: Tokens, chains: list[Chain], names: list[Span], literals: list[Span], nouns: list[Span]
+) -> list[Sentence]:
     in_names = {index for name in names for index in range(name.first, name.stop)}
     # The year in "1998 World Cup" dates the event, while the 8 in "Apollo 8" counts nothing.
     literals = [span for span in literals if span.first not in in_names or span.type == "DATE"]

@@ -1,9 +1,13 @@
 """Finds and types names with a small convolutional network, on what spaCy's parser has already computed."""
 
+from collections.abc import Iterator
+from itertools import starmap
+
 import numpy as np
 from numpy.typing import NDArray
 from spacy.vectors import Vectors
 
+from factwalk.core.batching import chunks
 from factwalk.core.spellings import spellings
 from factwalk.parser.model import load_graph
 from factwalk.parser.name_features import FeatureReader, Features
@@ -14,7 +18,7 @@ PLACES = 3
 OUTSIDE, BEGINS, CONTINUES = range(PLACES)
 """A token's scores are for its place in a name, and then for each type."""
 DILATIONS = (1, 2, 1, 4, 1)
-_SLICE, _DOUBT = 30, 0.9
+_SLICE, _SLICES_AT_ONCE, _DOUBT = 30, 64, 0.9
 _REACH = np.outer(DILATIONS, (-1, 0, 1)).ravel().astype(np.int32)
 
 
@@ -25,18 +29,17 @@ class Recogniser:
         self._features = FeatureReader(vectors)
         self._network = load_graph("names")
 
-    def recognise(self, tokens: Tokens) -> None:
-        """Fills in `tokens.names`."""
-        tokens.names = []
-        for index in range(0, len(tokens.sentences), _SLICE):
-            some = tokens.sentences[index : index + _SLICE]
-            base, features = some[0].start, self._features.read(tokens, range(some[0].start, some[-1].stop))
-            scores = self._scores(features)
-            inside = _inside(softmax(scores[:, :PLACES])[:, OUTSIDE], tokens, base)
-            firsts, stops = _spans(inside, scores, features.sentences)
-            totals = np.add.reduceat(scores[:, PLACES:] * inside[:, None], firsts)
-            types = softmax((totals / (stops - firsts)[:, None]).astype(np.float32))
-            tokens.names += zip((firsts + base).tolist(), (stops + base).tolist(), types, strict=True)
+    def recognise(self, trees: list[Tokens]) -> None:
+        """Fills in each document's `names`."""
+        for tokens in trees:
+            tokens.names = []
+        parts = (
+            (each, range(some[0].start, some[-1].stop)) for each in trees for some in chunks(each.sentences, _SLICE)
+        )
+        for some in chunks(parts, _SLICES_AT_ONCE):
+            features = list(starmap(self._features.read, some))
+            for (tokens, part), its, scores in zip(some, features, list(map(self._scores, features)), strict=True):
+                tokens.names += _names(tokens, part.start, scores, its.sentences)
 
     def _scores(self, features: Features) -> Floats:
         inputs = {"tensor": features.tensor, "static": self._features.static(features.vector_rows)}
@@ -50,6 +53,16 @@ def neighbours(sentences: NDArray[np.int32]) -> NDArray[np.int32]:
     near = np.arange(len(sentences), dtype=np.int32)[:, None] + _REACH
     near[(sentences.take(near, mode="clip") != sentences[:, None]) | (near >= len(sentences))] = -1
     return near.clip(min=-1)
+
+
+def _names(
+    tokens: Tokens, base: int, scores: Floats, sentences: NDArray[np.int32]
+) -> Iterator[tuple[int, int, Floats]]:
+    inside = _inside(softmax(scores[:, :PLACES])[:, OUTSIDE], tokens, base)
+    firsts, stops = _spans(inside, scores, sentences)
+    totals = np.add.reduceat(scores[:, PLACES:] * inside[:, None], firsts)
+    types = softmax((totals / (stops - firsts)[:, None]).astype(np.float32))
+    return zip((firsts + base).tolist(), (stops + base).tolist(), types, strict=True)
 
 
 def _inside(outside: Floats, tokens: Tokens, base: int) -> NDArray[np.bool_]:

@@ -65,10 +65,14 @@ class Tokenizer:
 
 
 def _quickened(tokenizer: Any) -> Callable[[str], Any]:
-    """The tokenizer, sparing its long patterns wherever they cannot match. It is changed in place."""
-    assert isinstance(tokenizer, SpacyTokenizer)
+    """The same tokenizer, sparing its long patterns wherever they cannot match."""
     prefix, suffix, infixes = tokenizer.prefix_search, tokenizer.suffix_search, tokenizer.infix_finditer
-    tokenizer.prefix_search = lambda run: None if _PLAIN(run) else prefix(run)
-    tokenizer.suffix_search = lambda run: None if _PLAIN(run) else suffix(run, len(run.rstrip(".")) - _LONGEST_SUFFIX)
-    tokenizer.infix_finditer = lambda run: () if _PLAIN(run) else infixes(run)
-    return tokenizer
+    return SpacyTokenizer(
+        tokenizer.vocab,
+        tokenizer.rules,
+        prefix_search=lambda run: None if _PLAIN(run) else prefix(run),
+        suffix_search=lambda run: None if _PLAIN(run) else suffix(run, len(run.rstrip(".")) - _LONGEST_SUFFIX),
+        infix_finditer=lambda run: () if _PLAIN(run) else infixes(run),
+        token_match=tokenizer.token_match,
+        url_match=tokenizer.url_match,
+    )
