@@ -247,6 +247,14 @@ def test_another_language_gives_a_notice_and_nothing_else(parser):
     assert (parse.sentences, parse.notices) == ([], [NOT_ENGLISH])
 
 
+def test_technical_words_are_not_taken_for_another_language(read):
+    assert "levothyroxine" in dict(read("Doctors prescribe levothyroxine for hypothyroidism."))
+
+
+def test_wed_is_no_pronoun(read):
+    assert "we" not in dict(read("Ida Berg wed Tom Aldous in 1964."))
+
+
 def test_a_parse_depends_on_its_document_alone(parser):
     documents = [
         Document(text=f"{name} founded Tessel Foods. She ran it until 1990.") for name in ("Ida Berg", "Eva Holt")

@@ -39,7 +39,9 @@ def _entities(parse: Parse, facts: Sequence[Facts]) -> dict[str, Entity]:
     entities: dict[str, Entity] = {}
     readings: dict[str, Counter[EntityType]] = defaultdict(Counter)
     for sentence, found in zip(parse.sentences, facts, strict=True):
-        used = {statement.object for statement in found.statements if not statement.quoted}
+        used = {each.subject for each in found.statements} | {
+            each.object for each in found.statements if not each.quoted
+        }
         for index, mention in enumerate(sentence.mentions):
             if mention.entity is None or mention.kind == "literal" or (mention.kind == "term" and index not in used):
                 continue

@@ -15,7 +15,7 @@ class Mention:
     """A run of a sentence's tokens that may be one end of a fact. Mentions may nest.
 
     A `name`, `nominal` ("the company") or `pronoun` stands for an entity. A `term` is a common noun phrase that
-    stands for itself ("molecular biologist", "pneumonia"): it is only ever an object, and becomes a CONCEPT entity
+    stands for itself ("molecular biologist", "pneumonia"): it is nearly always an object, and becomes a CONCEPT entity
     once a fact uses it. A `literal` is a DATE, NUMBER or TEXT, and has no entity.
 
     A book has a quarter of a million, and as a pydantic model each would take nine times the memory.

@@ -1,6 +1,7 @@
 """The default method's pairs: all that could be a fact, each with the walk's view of the sentence."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -18,19 +19,19 @@ CONTEXT_POS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADP", "PART"})
 """Section 3.1: nouns, verbs, adjectives, prepositions and particles."""
 
 
-def pair_batch(sentences: Sequence[Sentence]) -> list[Candidates]:
-    """Each sentence's pairs and their arrays, without votes or frames."""
-    return in_stacks(sentences, pair_stack, no_candidates)
+def pair_batch(sentences: Sequence[Sentence], of_terms: bool = False) -> list[Candidates]:
+    """Each sentence's pairs and their arrays, without votes or frames. On request, two terms make a pair too."""
+    return in_stacks(sentences, partial(pair_stack, of_terms=of_terms), no_candidates)
 
 
-def pair_stack(stack: Stack) -> list[Candidates]:
+def pair_stack(stack: Stack, of_terms: bool = False) -> list[Candidates]:
     """The same for a stack."""
     commute = walk.commute_times(stack.tree, stack.mention_heads)
     between = walk.rows_of(commute.mT, stack.mention_heads)
     preferred = ((stack.mention_heads[..., None] == np.arange(stack.width)) & stack.real[..., None]).sum(1)
     importances = np.take_along_axis(walk.importance(stack.tree, preferred), stack.mention_heads, 1)
     strengths = walk.strength(importances, between)
-    pairs = _subject_first(stack, Pairs(*_within_budget(stack, _allowed(stack), strengths).nonzero()))
+    pairs = _subject_first(stack, Pairs(*_within_budget(stack, _allowed(stack, of_terms), strengths).nonzero()))
     sentence, first, second = pairs
     weights = walk.context_weights(between[pairs], commute[sentence, first], commute[sentence, second])
     return hand_on(stack, pairs, strengths[pairs], weights * stack.having("pos", CONTEXT_POS)[sentence])
@@ -62,13 +63,15 @@ def no_candidates(sentence: Sentence) -> Candidates:
     )
 
 
-def _allowed(stack: Stack) -> Mask:
+def _allowed(stack: Stack, of_terms: bool) -> Mask:
     """(sentences, mentions, mentions) the pairs that could be a fact, the earlier mention as the row."""
     covers = stack.covers.astype(np.float32)
     shared = covers @ covers.mT
     inside = shared == covers.sum(2, keepdims=True)
     nested_name = stack.names[..., None] & stack.names[:, None] & (inside | inside.mT)
     has_entity = stack.entities[..., None] | stack.entities[:, None]
+    if of_terms:
+        has_entity |= stack.terms[..., None] & stack.terms[:, None]
     possible: Mask = np.triu(((shared == 0) | nested_name) & has_entity & stack.real[:, None], 1)
     for row, sentence in enumerate(stack.sentences):
         for first, second in crossed(sentence) if CUE in sentence.lemmas else ():

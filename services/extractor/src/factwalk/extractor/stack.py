@@ -47,6 +47,7 @@ class Stack:
         self.firsts, self.stops, self.mention_heads, self._kinds, self._chains = np.moveaxis(table, 2, 0)
         self._columns: dict[str, tuple[list[str], Indexes]] = {}
         self.names, self.entities = self._of_kinds("name"), self._of_kinds("name", "nominal", "pronoun")
+        self.terms = self._of_kinds("term")
 
     def _of_kinds(self, *kinds: MentionKind) -> Mask:
         flags: Mask = self._kinds & sum(_KINDS[kind] for kind in kinds) > 0

@@ -22,7 +22,7 @@ class Extractor:
         """The candidates of each sentence."""
         if task.method == "paper":
             return [salient_pairs(sentence) for sentence in sentences]
-        batch = pair_batch(sentences)
+        batch = pair_batch(sentences, of_terms=not isinstance(task.target, str))
         paired = [row for row, candidates in enumerate(batch) if len(candidates.pairs)]
         trees, found = [Syntax(sentences[row]) for row in paired], [batch[row] for row in paired]
         for syntax, candidates, votes in zip(trees, found, self._voters.votes(trees, found), strict=True):

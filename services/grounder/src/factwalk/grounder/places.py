@@ -8,10 +8,12 @@ _NEITHER = ("county", "district", "parish", "empire", "kingdom", "union", "islan
 
 
 def place_kind(sentence: Sentence, index: int) -> str | None:
-    """The kind of a mention's place. The place named next decides between namesakes: "New York, New York"."""
+    """The kind of a mention's place. A place named beside it decides between namesakes: "New York, New York"."""
     mention = sentence.mentions[index]
     if mention.type != "GPE":
         return None
+    if kind := _kind_as_holder(sentence, mention):
+        return kind
     holder = _holder(sentence, mention)
     if place := gazetteer.find(mention.value or mention.name, [holder.name] if holder else []):
         return place.kind
@@ -29,6 +31,15 @@ def place_in_full(sentence: Sentence, index: int) -> str | None:
     listed = sentence.deps[holder.head] == "conj" or sentence.lemmas[holder.stop : holder.stop + 1] in (["and"], ["or"])
     within = not (namesakes or listed) or any(place.kind == "city" for place in inside)
     return f"{mention.name}, {sentence.quote(holder)}" if within and sentence.words[mention.stop] == "," else None
+
+
+def _kind_as_holder(sentence: Sentence, mention: Mention) -> str | None:
+    """The town before it tells a state from a country of that name: "Athens, Georgia" and "Tbilisi, Georgia"."""
+    before = next((each for each in sentence.mentions if each.type == "GPE" and each.stop + 1 == mention.first), None)
+    if before and sentence.words[before.stop] == "," and (towns := gazetteer.inside(before.name, [mention.name])):
+        named = gazetteer.places(mention.name)
+        return next((place.kind for place in gazetteer.containers(towns[0]) if place in named), None)
+    return None
 
 
 def _holder(sentence: Sentence, mention: Mention) -> Mention | None:

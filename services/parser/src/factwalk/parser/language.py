@@ -33,7 +33,7 @@ def _is_foreign(english: float, foreign: float) -> bool:
 def _evidence(text: str) -> tuple[float, float]:
     """How many words speak for English, and how many against."""
     known, found = spellings(), _WORD.findall(text.lower() if text.isupper() else text)
-    english, foreign, in_title = 0.0, 0.0, False
+    english, foreign, unknown, in_title = 0.0, 0.0, 0, False
     for word, after in zip(found, [*found[1:], ""], strict=False):
         if word in _FOREIGN:
             in_name = word in _PARTICLES and (after in _PARTICLES or not known.get(after, after).islower())
@@ -42,7 +42,10 @@ def _evidence(text: str) -> tuple[float, float]:
             english += 2 if word in _ENGLISH else len(word) > 1
             in_title = after.istitle() and after.lower() in _FOREIGN
         elif word.islower() and word not in known and not in_title:
-            foreign += 0.7
+            unknown += 1
+    # Among English words and no foreign ones, those that are not known are most likely technical terms.
+    is_technical = unknown and not foreign and text.isascii() and not _ENGLISH.isdisjoint(found)
+    foreign += unknown * (0.3 if is_technical else 0.7)
     if not text.isascii() and (letters := len(_OTHER_SCRIPT.findall(text))) > sum(map(str.isalpha, text)) / 2:
         foreign += 2 + letters / _LETTERS_A_WORD
     return english, foreign

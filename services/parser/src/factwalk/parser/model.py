@@ -27,6 +27,10 @@ def load_model(exclude: Iterable[str] = ()) -> Language:
     assert isinstance(nlp.tokenizer, Tokenizer)
     infixes = [*(nlp.Defaults.infixes or ()), *section("patterns")["infixes"]]
     nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+    # spaCy reads these as "we'd" and "I'd" without their apostrophes.
+    nlp.tokenizer.rules = {
+        text: parts for text, parts in nlp.tokenizer.rules.items() if text.lower() not in ("wed", "id")
+    }
     return nlp
 
 

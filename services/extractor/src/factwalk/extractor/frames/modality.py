@@ -215,6 +215,18 @@ def _clause(syntax: Syntax, word: int) -> Iterator[Mark]:
                 yield over_predicate(syntax, verb, _CLAUSES[syntax.lemmas[word]])
 
 
+def _hearsay(syntax: Syntax, word: int) -> Iterator[Mark]:
+    """ "reports that X has joined Y", wherever the parser hung the clause."""
+    if syntax.pos[word] == "NOUN" and syntax.lemma(word + 1) == "that" and syntax.deps[word + 1] == "mark":
+        yield over_predicate(syntax, syntax.heads[word + 1], "supposed")
+
+
+def _absolving(syntax: Syntax, verb: int) -> Iterator[Mark]:
+    """ "was acquitted of fraud"."""
+    if syntax.pos[verb] == "VERB":
+        yield Mark("denied", edges=syntax.objects_of(verb, "of"))
+
+
 _READERS = by_cue(
     [
         (_CUES["negations"], _negation),
@@ -230,5 +242,7 @@ _READERS = by_cue(
         (_GOVERNORS, _governor),
         ({"to"}, _infinitive),
         (_CLAUSES, _clause),
+        (_CUES["hearsay"], _hearsay),
+        (_CUES["absolving"], _absolving),
     ]
 )

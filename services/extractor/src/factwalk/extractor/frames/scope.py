@@ -15,13 +15,23 @@ _CUES = word_lists("cues")
 
 def over_predicate(syntax: Syntax, predicate: int, key: Key, unless: Sequence[int] = ()) -> Mark:
     """The mark of a predicate and all that it governs."""
-    tokens, spared = [predicate], [*unless]
+    tokens, spared = [predicate], [*unless, *_spliced_on(syntax, predicate)]
     for token in tokens:
         if ends_something(syntax, token):
             # Whoever will resign, or did not resign, as CEO is the CEO.
             spared += syntax.objects_of(token, "as")
+        if syntax.lemmas[token] in _CUES["moving"]:
+            # Whoever may move from Y, or will not, is in Y.
+            spared += [origin for origin in syntax.objects_of(token, "from") if not syntax.objects_of(origin, "to")]
         tokens += {*_governed(syntax, token, key)}.difference(spared, tokens)
     return Mark(key, tokens=tokens, edges=[e for token in tokens for e in joint_subjects(syntax, token)], unless=spared)
+
+
+def _spliced_on(syntax: Syntax, verb: int) -> list[int]:
+    """The second clause of "X was not born in A, he was born in B", which the parser takes for the main one."""
+    head = syntax.heads[verb]
+    is_spliced = syntax.deps[verb] == "ccomp" and head > verb and syntax.lemmas[head] not in _CUES["reporting"]
+    return [head] if is_spliced else []
 
 
 def over_noun(syntax: Syntax, word: int, key: Key) -> Mark:
