@@ -30,6 +30,10 @@ class Load:
         self.probes: list[float] = []
         self.memory: list[float] = []
 
+    async def best(self) -> float:
+        """The most documents a second that any number of patient callers get."""
+        return max([await self.patient(callers, TRIAL_SECONDS) for callers in (1, 3, 8)])
+
     async def patient(self, callers: int, seconds: float) -> float:
         """Documents a second, when each caller waits for an answer before it sends the next."""
 
@@ -77,14 +81,18 @@ async def drill(topology: Topology, seconds: float) -> bool:
     ) as client:
         load = Load(topology, client)
         await load.patient(2, 3)
-        best = max([await load.patient(callers, TRIAL_SECONDS) for callers in (1, 3, 8)])
-        kept = await load.flood(10 * best, seconds)
+        before = await load.best()
+        kept, answers = await load.flood(10 * before, seconds), dict(load.statuses)
+        after = await load.best()
+    # A write slows as the store grows, however calm the load, and the flood is what fills the store.
+    best = (before + after) / 2
     settled, slowest = load.memory[len(load.memory) // 4], max(load.probes)
-    print(f"best {best:.1f} documents a second; at ten times that, {kept:.1f} ({kept / best:.0%})")
-    print(f"answers {dict(load.statuses)}")
+    print(f"documents a second: at best {before:.1f} on the new store, and {after:.1f} after the flood")
+    print(f"in the flood {kept:.1f}: {kept / best:.0%} of their mean, and {kept / before:.0%} of the first")
+    print(f"answers {answers}")
     print(f"/healthz: median {statistics.median(load.probes) * 1000:.0f} ms, slowest {slowest * 1000:.0f} ms")
     print(f"MB: {load.memory[0]:.0f} at first, {settled:.0f} a quarter in, {max(load.memory):.0f} at most")
-    return set(load.statuses) == {200, 429} and kept >= 0.8 * best and slowest < 1 and max(load.memory) < 1.25 * settled
+    return set(answers) == {200, 429} and kept >= 0.8 * best and slowest < 1 and max(load.memory) < 1.25 * settled
 
 
 def main() -> None:

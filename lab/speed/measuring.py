@@ -12,6 +12,8 @@ from lab.speed.texts import SENTENCES, WEB, Workloads
 from lab.speed.timing import Cost, on_cores
 
 COMMAND, SERVER, SERVICES = "Command line", "Embedded server", "Separate services"
+REPEATS = 4
+LONG_COMMAND = f"{COMMAND}, the pages {REPEATS} times over"
 SCHEMA_PAGES = 96
 TIMED_SENTENCES = 200
 
@@ -83,6 +85,7 @@ class Benchmark:
 
         self.figures.two_cores = {
             COMMAND: both(lambda workers: command.extract(pages, workers), self.figures.commands.get(WEB)),
+            LONG_COMMAND: both(lambda workers: command.extract(pages * REPEATS, workers), None),
             SERVER: both(serve, served[WEB].cost if served else None),
         }
 

@@ -72,6 +72,8 @@ def run(app: ASGIApp, host: str, port: int) -> None:
         app,
         host=host,
         port=port,
+        # Left to choose, uvicorn takes httptools wherever that is installed, which sets no limit on a request's head.
+        http="h11",
         log_config=None,
         access_log=False,
         server_header=False,
