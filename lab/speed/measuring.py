@@ -25,6 +25,8 @@ class Figures:
     races: dict[str, Race] = field(default_factory=dict)
     commands: dict[str, Cost] = field(default_factory=dict)
     served: dict[str, dict[str, servers.Served]] = field(default_factory=dict)
+    unstored: Cost | None = None
+    """The web pages through the separate services, with `store` false."""
     two_cores: dict[str, tuple[Cost, Cost]] = field(default_factory=dict)
     """The web pages on one core, and on two."""
     latency: servers.Latency | None = None
@@ -70,6 +72,9 @@ class Benchmark:
         """The processes of docker-compose.yml, with PostgreSQL and Redis."""
         with deployed() as topology:
             self._serve(SERVICES, topology)
+        with deployed() as topology:  # New processes, which have not met the pages' words.
+            servers.warm_up(topology)
+            self.figures.unstored = servers.serve(topology, self.workloads[WEB], store=False).cost
 
     def cores(self) -> None:
         """Two workers on two cores, against one on one."""

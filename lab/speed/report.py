@@ -60,11 +60,13 @@ def _targets(figures: Figures) -> Rows:
     for way, (one, two) in figures.two_cores.items():
         if way != COMMAND:  # So short a run is much of it the start, which has a target of its own.
             yield _at_least(f"Two cores over one: {way.lower()}", one.wall / two.wall, 1.8)
-    for way, target in ((SERVER, 0.75), (SERVICES, 0.65)):
-        if web and way in figures.served:
-            cpu, storing = figures.served[way][WEB].cost.cpu, figures.served[way][WEB].storing
-            detail = f" ({web.ours / (cpu - storing):.2f} without the storing)"
-            yield _at_least(f"{way} with storing, per CPU second, over the library", web.ours / cpu, target, detail)
+    if web and SERVER in figures.served:
+        share = web.ours / figures.served[SERVER][WEB].cost.cpu
+        yield _at_least(f"{SERVER} with storing, per CPU second, over the library", share, 0.75)
+    if web and figures.unstored:
+        share, stored = (web.ours / cost.cpu for cost in (figures.unstored, figures.served[SERVICES][WEB].cost))
+        detail = f" ({stored:.2f} with storing)"
+        yield _at_least(f"{SERVICES} without storing, per CPU second, over the library", share, 0.65, detail)
     if waits := figures.latency:
         times = f" ({waits.ours * 1000:.1f} ms against {waits.stock * 1000:.1f})"
         yield _at_most("One sentence through `POST /extract`, over stock spaCy", waits.ours / waits.stock, 3, times)

@@ -1,4 +1,4 @@
-"""POST /extract, with storing: the embedded server and the separate services."""
+"""POST /extract: the embedded server and the separate services."""
 
 import os
 import statistics
@@ -44,11 +44,11 @@ def warm_up(topology: Topology) -> None:
     _send(topology, [[Document(id=f"opening {number}", text=OPENING)] for number in range(4 * CALLERS)])
 
 
-def serve(topology: Topology, documents: list[Document]) -> Served:
+def serve(topology: Topology, documents: list[Document], store: bool = True) -> Served:
     """A few callers send the documents, a batch to a request."""
     servers, requests = topology.servers.values(), list(batched(documents))
     storing, size = _storing_seconds(topology), _stored_bytes(topology)
-    cost = cost_of(lambda: _send(topology, requests), lambda: sum(server.cpu_seconds() for server in servers))
+    cost = cost_of(lambda: _send(topology, requests, store), lambda: sum(server.cpu_seconds() for server in servers))
     largest = max(peak for server in servers for peak in server.peaks())
     return Served(cost, _storing_seconds(topology) - storing, _stored_bytes(topology) - size, largest)
 
@@ -63,9 +63,9 @@ def latency(topology: Topology, sentences: list[Document], nlp: Callable[[str], 
     return Latency(*map(statistics.median, zip(*(both(sentence.text) for sentence in sentences), strict=True)))
 
 
-def _send(topology: Topology, requests: list[list[Document]]) -> None:
+def _send(topology: Topology, requests: list[list[Document]], store: bool = True) -> None:
     def post(documents: list[Document]) -> None:
-        body = {"documents": [{"id": document.id, "text": document.text} for document in documents]}
+        body = {"documents": [{"id": document.id, "text": document.text} for document in documents], "store": store}
         for outcome in topology.client.post("/extract", json=body).raise_for_status().json()["documents"]:
             if "error" in outcome:
                 raise RuntimeError(outcome["error"]["detail"])

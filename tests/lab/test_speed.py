@@ -10,7 +10,7 @@ from lab.evaluation.scores import Tally
 from lab.operations.topology import ROOT
 from lab.speed import entailment
 from lab.speed.library import Race
-from lab.speed.measuring import SERVER, Figures
+from lab.speed.measuring import SERVER, SERVICES, Figures
 from lab.speed.report import report
 from lab.speed.servers import Latency, Served
 from lab.speed.texts import WEB
@@ -41,21 +41,26 @@ def test_the_benchmark_runs(tmp_path):
 def test_targets_and_sizes_follow_from_the_figures():
     figures = Figures(
         races={WEB: Race(documents=1000, tokens=200_000, batch_size=8, stock=54, stages={"parser": 9, "rest": 27})},
-        served={SERVER: {WEB: Served(Cost(cpu=72, wall=80), storing=18, stored_bytes=5e7, worker_megabytes=900)}},
+        served={
+            SERVER: {WEB: Served(Cost(cpu=72, wall=80), storing=18, stored_bytes=5e7, worker_megabytes=900)},
+            SERVICES: {WEB: Served(Cost(cpu=90, wall=95), storing=36, stored_bytes=6e7, worker_megabytes=900)},
+        },
+        unstored=Cost(cpu=48, wall=50),
         two_cores={SERVER: (Cost(72, 80), Cost(74, 40))},
         latency=Latency(ours=0.016, stock=0.004),
     )
     assert set(rows(report(figures))) >= {
         ("Tokens a second on one core, over stock spaCy's", "1.0 or more", "1.50 (5,556 against 3,704)", "yes"),
         ("Two cores over one: embedded server", "1.8 or more", "2.00", "yes"),
+        ("Embedded server with storing, per CPU second, over the library", "0.75 or more", "0.50", "**no**"),
         (
-            "Embedded server with storing, per CPU second, over the library",
-            "0.75 or more",
-            "0.50 (0.67 without the storing)",
-            "**no**",
+            "Separate services without storing, per CPU second, over the library",
+            "0.65 or more",
+            "0.75 (0.40 with storing)",
+            "yes",
         ),
         ("One sentence through `POST /extract`, over stock spaCy", "3 at most", "4.00 (16.0 ms against 4.0)", "**no**"),
-        (WEB, "1,000", "200,000", "270 (8)", "180", "360"),
+        (WEB, "1,000", "200,000", "270 (8)", "180", "360", "450"),
         ("parser", "45 (25%)"),
         ("1,000,000", SERVER, "20", "1", "50 GB", "5.0", "Cores, up to 4"),
         ("100,000,000", SERVER, "2,000", "84", "5,000 GB", "500.0", "The store's one writer"),
