@@ -43,6 +43,12 @@ def test_a_stored_and_a_loose_sentence_are_explained_alike(client):
     )
 
 
+def test_a_fact_between_two_common_nouns_is_explained(client):
+    ends = {"subject_start": 12, "subject_end": 21, "object_start": 39, "object_end": 48}
+    tree = client.post("/explain", json=ends | {"text": "In general, ibuprofen is used to treat headaches."}).json()
+    assert tree["weights"][tree["words"].index("treat")] > 0
+
+
 def test_a_rejected_fact_stays_out_when_its_document_is_sent_again(client):
     def births():
         return client.get("/relations?relation=dbo:birthPlace").json()["items"]

@@ -31,7 +31,7 @@ class Lesson(BaseModel):
 
     @staticmethod
     def possible(subject: Mention, object_: Mention) -> bool:
-        """Whether two mentions can be the ends of any fact. Terms and literals are only ever objects."""
+        """Whether two mentions can be the ends of any fact. Terms and literals are taught only as objects."""
         return subject.kind not in ("term", "literal") and subject.entity != object_.entity
 
     def admits(self, subject: Mention, object_: Mention) -> bool:

@@ -3,9 +3,13 @@
 from factwalk.core.candidates import OFF_PATH
 from factwalk.core.errors import NotFoundError
 from factwalk.core.parse import Parse, Sentence
+from factwalk.core.schema import Schema
 from factwalk.core.stages import Extractor, Task
 from factwalk.teach.marking import Offsets, nearest_pair
 from factwalk.teach.views import Explanation
+
+_CUSTOM = Task(target=Schema.model_validate({"name": "custom", "relations": ["any"]}))
+"""Only a custom schema is offered the pairs of two terms."""
 
 
 def sentence_with(parse: Parse, subject: Offsets, object_: Offsets) -> Sentence:
@@ -18,7 +22,8 @@ def sentence_with(parse: Parse, subject: Offsets, object_: Offsets) -> Sentence:
 
 def explain(extractor: Extractor, sentence: Sentence, subject: Offsets, object_: Offsets) -> Explanation:
     """The sentence's tree, with the weights of the pair that best matches two spans."""
-    (candidates,) = extractor.extract([sentence], Task())
+    terms = [sentence.span(mention) for mention in sentence.mentions if mention.kind == "term"]
+    (candidates,) = extractor.extract([sentence], _CUSTOM if subject in terms else Task())
     pairs, count = candidates.pairs.tolist(), len(sentence.words)
     found = nearest_pair(sentence, pairs + [pair[::-1] for pair in pairs], subject, object_)
     row = None if found is None else found % len(pairs)

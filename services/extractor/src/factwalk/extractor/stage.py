@@ -2,6 +2,7 @@
 
 from factwalk.core.candidates import Candidates
 from factwalk.core.parse import Sentence
+from factwalk.core.schema_files import BUILT_IN
 from factwalk.core.stages import Task
 from factwalk.extractor.frames import find_frames
 from factwalk.extractor.pairs import pair_batch
@@ -22,7 +23,7 @@ class Extractor:
         """The candidates of each sentence."""
         if task.method == "paper":
             return [salient_pairs(sentence) for sentence in sentences]
-        batch = pair_batch(sentences, of_terms=not isinstance(task.target, str))
+        batch = pair_batch(sentences, of_terms=task.schema_name not in BUILT_IN)
         paired = [row for row, candidates in enumerate(batch) if len(candidates.pairs)]
         trees, found = [Syntax(sentences[row]) for row in paired], [batch[row] for row in paired]
         for syntax, candidates, votes in zip(trees, found, self._voters.votes(trees, found), strict=True):

@@ -205,9 +205,11 @@ def _spell(syntax: Syntax, noun: int) -> Iterator[Mark]:
 
 
 def _until(syntax: Syntax, word: int) -> Iterator[Mark]:
-    """ "until her death", "until recently" and "until 2003" alike."""
+    """ "until her death", "until recently" and "until 2003" alike. A post may end and its employment go on."""
     if (host := host_of(syntax, word)) is not None and is_over(syntax, host):
-        yield over_state(syntax, host)
+        yield (mark := over_state(syntax, host))
+        if syntax.pos[host] in VERBAL and not syntax.roles(host):
+            yield mark._replace(key="ended")
 
 
 def _present(syntax: Syntax, word: int) -> Iterator[Mark]:

@@ -216,8 +216,11 @@ def _clause(syntax: Syntax, word: int) -> Iterator[Mark]:
 
 
 def _hearsay(syntax: Syntax, word: int) -> Iterator[Mark]:
-    """ "reports that X has joined Y", wherever the parser hung the clause."""
-    if syntax.pos[word] == "NOUN" and syntax.lemma(word + 1) == "that" and syntax.deps[word + 1] == "mark":
+    """ "reports that X has joined Y", wherever the parser hung the clause; not "said in a report that"."""
+    if syntax.pos[word] != "NOUN" or syntax.lemma(word + 1) != "that" or syntax.deps[word + 1] != "mark":
+        return
+    head = syntax.heads[word]
+    if syntax.lemmas[head] not in _CUES["vouching"] or syntax.child(head, "neg") is not None:
         yield over_predicate(syntax, syntax.heads[word + 1], "supposed")
 
 

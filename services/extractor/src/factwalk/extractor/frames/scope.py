@@ -20,8 +20,8 @@ def over_predicate(syntax: Syntax, predicate: int, key: Key, unless: Sequence[in
         if ends_something(syntax, token):
             # Whoever will resign, or did not resign, as CEO is the CEO.
             spared += syntax.objects_of(token, "as")
-        if syntax.lemmas[token] in _CUES["moving"]:
-            # Whoever may move from Y, or will not, is in Y.
+        if key != "denied" and syntax.lemmas[token] in _CUES["moving"]:
+            # Whoever may move from Y is in Y.
             spared += [origin for origin in syntax.objects_of(token, "from") if not syntax.objects_of(origin, "to")]
         tokens += {*_governed(syntax, token, key)}.difference(spared, tokens)
     return Mark(key, tokens=tokens, edges=[e for token in tokens for e in joint_subjects(syntax, token)], unless=spared)

@@ -16,7 +16,14 @@ def _report(syntax: Syntax, verb: int) -> Iterator[Mark]:
     """ "X said that ...", "..., said X", and "Y, X said, lives in Z"."""
     if syntax.pos[verb] != "VERB":
         return
-    said = [token for clause in syntax.dependents(verb, "ccomp") for token in syntax.subtree(clause)]
+    # In "said in a statement that ..." the parser may hang the clause on the noun.
+    hung = [
+        clause for noun in syntax.objects_of(verb, "in") for clause in syntax.dependents(noun, "acl", "relcl", "ccomp")
+    ]
+    clauses = syntax.dependents(verb, "ccomp") or [
+        clause for clause in hung if syntax.child(clause, "mark") is not None
+    ]
+    said = [token for clause in clauses for token in syntax.subtree(clause)]
     if not said and syntax.deps[verb] in ("parataxis", "conj") and syntax.child(verb, "dobj", "prep") is None:
         said = _rest_of_clause(syntax, verb) if syntax.child(verb, "nsubj") is not None else []
     passive = syntax.child(verb, "auxpass") is not None
