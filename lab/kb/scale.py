@@ -77,7 +77,7 @@ def fill(path: Path, relations: int) -> int:
     """Stores documents in bulk until there are so many combined relations. Gives the number of documents."""
     with KnowledgeBase(path) as kb:
         bulk = "PRAGMA cache_size = -3000000; PRAGMA synchronous = OFF"
-        event.listen(kb.database.engine, "checkout", lambda connection, *_: connection.executescript(bulk))
+        event.listen(kb.database.writers, "checkout", lambda connection, *_: connection.executescript(bulk))
         stored = _count(kb, tables.documents)
         while (missing := relations - _count(kb, tables.facts)) > 0:
             goal = stored + min(BATCH, missing // 25 + 1)

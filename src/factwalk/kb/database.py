@@ -5,10 +5,11 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url, text
 
 from factwalk.core.errors import BadInputError, UnavailableError
 from factwalk.kb import tables
@@ -22,7 +23,8 @@ WAIT_SECONDS = 600
 _MIGRATION_LOCK = 0x66616374
 _LOG_TRIES = 100
 _TAKE_TURN = tables.state.update().values(version=tables.state.c.version + 1).returning(*tables.state.c)
-_SQLITE_SETTINGS = ("secure_delete = ON", "synchronous = FULL", "cache_size = -32768", "wal_autocheckpoint = 10000")
+_SQLITE_SETTINGS = ("secure_delete = ON", "synchronous = FULL", "wal_autocheckpoint = 10000")
+_READER_CACHE_KIB, _WRITER_CACHE_KIB = 4096, 32_768
 
 
 class Writing(Transaction):
@@ -42,29 +44,31 @@ class Database:
         self.name = url.database if self.is_sqlite else url.set(query={}).render_as_string(hide_password=True)
         # SQLite's own lock is found free by polling, which would starve some of a server's threads.
         self._turn: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
-        arguments = {"timeout": WAIT_SECONDS, "isolation_level": None} if self.is_sqlite else {"connect_timeout": 10}
-        # The connection last used is taken first, as only its cache of pages is still good.
-        pooling = {"max_overflow": 35, "pool_use_lifo": True, "pool_pre_ping": not self.is_sqlite}
-        self.engine = create_engine(url, connect_args=arguments, hide_parameters=True, **pooling)
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _set_up_sqlite)
+        self.engine = _engine(url, _READER_CACHE_KIB)
+        # One connection does all of SQLite's writing, so only it needs a large cache, and that stays good.
+        self.writers = _engine(url, _WRITER_CACHE_KIB) if self.is_sqlite else self.engine
         try:
             self._migrate(create)
         except BaseException:
-            self.engine.dispose()
+            self.close()
             raise
+
+    def close(self) -> None:
+        """Closes its connections."""
+        self.engine.dispose()
+        self.writers.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         """One unchanging view of the store. It blocks no writer."""
-        with self._connected() as connection:
+        with self._connected(self.engine) as connection:
             connection.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield Transaction(connection)
 
     @contextmanager
     def writing(self) -> Iterator[Writing]:
         """All of it is stored, or none."""
-        with self._turn, self._connected() as connection:
+        with self._turn, self._connected(self.writers) as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield Writing(connection)
@@ -78,14 +82,14 @@ class Database:
     def scrub(self) -> None:
         """Empties SQLite's log, which still holds deleted pages, unless a reader needs it just now."""
         if self.is_sqlite:
-            with self._turn, self._connected() as connection:
+            with self._turn, self._connected(self.writers) as connection:
                 for setting in ("busy_timeout = 100", "wal_checkpoint(TRUNCATE)", f"busy_timeout = {WAIT_SECONDS}000"):
                     connection.exec_driver_sql(f"PRAGMA {setting}").all()
 
     @contextmanager
-    def _connected(self) -> Iterator[Connection]:
+    def _connected(self, engine: Engine) -> Iterator[Connection]:
         try:
-            with self.engine.connect() as connection:
+            with engine.connect() as connection:
                 yield connection
         except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
             reason = " ".join(str(getattr(error, "orig", error)).split())
@@ -96,7 +100,7 @@ class Database:
             raise StoreError(f"{self.name} is damaged, or is no knowledge base: {error.orig}.") from error
 
     def _migrate(self, create: bool) -> None:
-        with self._connected() as connection:
+        with self._connected(self.engine) as connection:
             if self._revision(connection, create) == REVISION:
                 return
             from alembic import command, config
@@ -151,8 +155,19 @@ def _url(location: str, create: bool) -> URL:
     return URL.create("sqlite", database=str(path))
 
 
-def _set_up_sqlite(connection: Any, _: Any) -> None:
-    for setting in _SQLITE_SETTINGS:
+def _engine(url: URL, cache_kib: int) -> Engine:
+    is_sqlite = url.get_backend_name() == "sqlite"
+    arguments = {"timeout": WAIT_SECONDS, "isolation_level": None} if is_sqlite else {"connect_timeout": 10}
+    # The connection last used is taken first, as its caches are warm.
+    pooling = {"max_overflow": 35, "pool_use_lifo": True, "pool_pre_ping": not is_sqlite}
+    engine = create_engine(url, connect_args=arguments, hide_parameters=True, **pooling)
+    if is_sqlite:
+        event.listen(engine, "connect", partial(_set_up_sqlite, cache_kib))
+    return engine
+
+
+def _set_up_sqlite(cache_kib: int, connection: Any, _: Any) -> None:
+    for setting in (*_SQLITE_SETTINGS, f"cache_size = -{cache_kib}"):
         connection.execute(f"PRAGMA {setting}")
 
 

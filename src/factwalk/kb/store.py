@@ -37,7 +37,7 @@ class KnowledgeBase:
 
     def close(self) -> None:
         """Closes its connections."""
-        self.database.engine.dispose()
+        self.database.close()
 
     def ping(self) -> None:
         """Raises UnavailableError unless the database answers."""
