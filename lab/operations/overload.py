@@ -32,7 +32,7 @@ class Load:
 
     async def best(self) -> float:
         """The most documents a second that any number of patient callers get."""
-        return max([await self.patient(callers, TRIAL_SECONDS) for callers in (1, 3, 8)])
+        return max([await self.patient(callers, TRIAL_SECONDS) for callers in (1, 8, 32)])
 
     async def patient(self, callers: int, seconds: float) -> float:
         """Documents a second, when each caller waits for an answer before it sends the next."""

@@ -6,14 +6,16 @@ from itertools import chain, groupby
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Unpack
 
+from factwalk.api.gathering import Gathering
 from factwalk.api.inputs import Source, documents_of
 from factwalk.api.options import Keywords, Options, options_of
 from factwalk.api.pipeline import Pipeline
 from factwalk.api.reader import Outcomes, Reader
-from factwalk.api.runner import Item, Runner, isolated
+from factwalk.api.runner import Item, Runner, characters_of, isolated
 from factwalk.api.version import model_version, own_stages
 from factwalk.core.document import Document
 from factwalk.core.errors import BadInputError, BadSchemaError
+from factwalk.core.problem import Failure
 from factwalk.core.result import Result
 from factwalk.core.schema import Schema
 from factwalk.core.schema_files import BUILT_IN, resolve
@@ -55,6 +57,9 @@ class Factwalk(Reader):
         build = partial(Pipeline, parser, extractor, grounder)
         self._runner = Runner(build, workers, calls_out, built_in=not self._own_stages)
         self._kb = None if db is None else _open(fspath(db))
+        self._storing: Gathering[Extraction | Failure, Result | Failure] = Gathering(
+            partial(isolated, partial(self._kept, store=True)), self._runner.place.has_queue
+        )
 
     @property
     def kb(self) -> "KnowledgeBase":
@@ -136,7 +141,9 @@ class Factwalk(Reader):
         extractions = partial(self._resumed if resume else self.extractions, task=task)
         extracted = self._runner.each_batch(partial(isolated, extractions), items)
         # Stored here and not by the threads that wait on workers, so that of two texts with one id the later stays.
-        return chain.from_iterable(isolated(partial(self._kept, store=store), batch) for batch in extracted)
+        if store:
+            return chain.from_iterable(self._storing(batch, sum(map(characters_of, batch))) for batch in extracted)
+        return chain.from_iterable(isolated(partial(self._kept, store=False), batch) for batch in extracted)
 
     def _results(self, documents: list[Document], task: Task) -> list[Result]:
         return [reading.result for reading in self._runner.read(documents, task, keep_parses=False)]

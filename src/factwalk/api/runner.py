@@ -29,7 +29,7 @@ LEAST_CHARACTERS = 200
 SERVICE_PATIENCE = 20
 """Times the usual limit. A service stops its own hung work, and a call may wait there behind a book."""
 
-__all__ = ["Item", "Runner", "batched", "isolated", "reportable"]
+__all__ = ["Item", "Runner", "batched", "characters_of", "isolated", "reportable"]
 
 Item = Document | Failure
 Given = TypeVar("Given", Document, Extraction)
@@ -48,7 +48,7 @@ class Runner:
 
     def read(self, documents: list[Document], task: Task, keep_parses: bool) -> list[Reading]:
         """One reading for each document, or an error for them all."""
-        return self.call(Pipeline.__call__, documents, task, keep_parses, characters=sum(map(_characters, documents)))
+        return self.call(Pipeline.__call__, documents, task, keep_parses, characters=sum(map(characters_of, documents)))
 
     def call(self, job: Callable[..., Done], *arguments: object, characters: int) -> Done:
         """`job(pipeline, *arguments)`, with the time that so much text may take."""
@@ -91,7 +91,7 @@ def _hands(build: Callable[[], Pipeline]) -> Callable[..., Any]:
 
 def batched(items: Iterable[Item]) -> Iterator[list[Item]]:
     """A stream in the batches that the pipeline takes."""
-    return batches(items, _characters, BATCH_CHARACTERS)
+    return batches(items, characters_of, BATCH_CHARACTERS)
 
 
 def shared_out(items: Iterable[Item], workers: int) -> Iterator[list[Item]]:
@@ -104,8 +104,8 @@ def shared_out(items: Iterable[Item], workers: int) -> Iterator[list[Item]]:
             pieces = LAST_PIECES * workers
             yield held.popleft()
     rest = [item for group in held for item in group]
-    even = sum(map(_characters, rest)) // pieces + SHARED_CHARACTERS // 2
-    yield from batches(rest, _characters, min(max(SHARED_CHARACTERS, even), BATCH_CHARACTERS))
+    even = sum(map(characters_of, rest)) // pieces + SHARED_CHARACTERS // 2
+    yield from batches(rest, characters_of, min(max(SHARED_CHARACTERS, even), BATCH_CHARACTERS))
 
 
 def isolated(attempt: Callable[[list[Given]], list[Done]], items: Sequence[Given | Failure]) -> list[Done | Failure]:
@@ -125,5 +125,7 @@ def isolated(attempt: Callable[[list[Given]], list[Done]], items: Sequence[Given
     return [item if isinstance(item, Failure) else next(done) for item in items]
 
 
-def _characters(item: Item) -> int:
-    return max(LEAST_CHARACTERS, len(item.text) if isinstance(item, Document) else 0)
+def characters_of(item: Item | Extraction) -> int:
+    """What an item counts for in a batch."""
+    document = item.document if isinstance(item, Extraction) else item
+    return max(LEAST_CHARACTERS, len(document.text) if isinstance(document, Document) else 0)

@@ -27,6 +27,8 @@ from factwalk.serving.metrics import REQUESTS
 _REQUEST_ID = re.compile(r"[\w.:-]{1,100}", re.ASCII)
 _POLLED = ("/healthz", "/readyz", "/metrics")
 CALLER_GONE = 499
+_REFUSAL_BEAT_SECONDS = 0.1
+"""A full server answers its 429s together on this beat. That costs it less, and slows a caller who retries at once."""
 
 
 class StalledError(FactwalkError):
@@ -71,6 +73,8 @@ class Front:
             except Exception as error:
                 if exchange.status:
                     raise  # Too late for a problem document. The server cuts the connection, which tells the caller.
+                if type(error) is BusyError:
+                    await asyncio.sleep(-time.monotonic() % _REFUSAL_BEAT_SECONDS)
                 await refusal(_reportable(error))(scope, receive, exchange.send)
             finally:
                 exchange.report(scope, lane)

@@ -34,6 +34,10 @@ class Inline(Generic[Answer]):
             with thread_pools.limit(limits=1):
                 return function(*arguments)
 
+    def has_queue(self) -> bool:
+        """It keeps no line of waiting calls."""
+        return False
+
     def close(self) -> None:
         """Lets the function and its models go."""
         self.__dict__.pop("_built", None)

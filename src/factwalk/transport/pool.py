@@ -52,6 +52,10 @@ class Pool(Generic[Answer]):
         finally:
             self._hand_on(worker, is_last)
 
+    def has_queue(self) -> bool:
+        """Whether any call waits for a worker."""
+        return bool(self._line)
+
     def close(self) -> None:
         """Ends the workers, even in the middle of a call."""
         for worker in self._workers:
