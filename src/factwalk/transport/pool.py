@@ -24,7 +24,7 @@ GRACE_SECONDS = 5.0
 """How long a call may go on once its caller has gone. A new worker takes about as long to load its models."""
 BOOK_CHARACTERS = 2_000_000
 """A process keeps much of the memory that it has once used, so after a call this large a new one takes over."""
-_WATCH_SECONDS = 0.5
+_WATCH_SECONDS = 1.0
 
 
 class Pool(Generic[Answer]):
