@@ -123,10 +123,12 @@ class _Remembering:
         key = hash(tuple(sentence.text for sentence in sentences))
         return self._known.get(key) or self._known.setdefault(key, self._extractor.extract(sentences, task))
 
-    def read(self, paired):
-        keys = [(s.text, found.pairs.tobytes(), tuple(mention.type for mention in s.mentions)) for s, found in paired]
+    def read(self, paired, bar):
+        keys = [
+            (bar, s.text, found.pairs.tobytes(), tuple(mention.type for mention in s.mentions)) for s, found in paired
+        ]
         new = {key: each for key, each in zip(keys, paired, strict=True) if key not in self._known}
-        self._known.update(zip(new, self._read(list(new.values())), strict=True))
+        self._known.update(zip(new, self._read(list(new.values()), bar), strict=True))
         return [self._known[k]._replace(sentence=s, candidates=c) for k, (s, c) in zip(keys, paired, strict=True)]
 
 

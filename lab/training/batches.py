@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,6 +16,18 @@ from lab.training.selection import USES
 TOKENS, GLOSSED_TOKENS = 720, 500
 SHORT_GLOSS = 8
 """In pieces. Most glosses are a bare name."""
+
+
+class Scored(NamedTuple):
+    """The network's outputs for a batch."""
+
+    logits: Tensor
+    """(sentences, direction, pairs, rows)"""
+    meanings: Tensor
+    """(sentences, direction, pairs, width)"""
+    states: Tensor
+    promise: Tensor
+    """(sentences, pairs) from the screen."""
 
 
 def rounds(samples: list[Sample], rng: random.Random) -> Iterator[tuple[bool, list[Sample]]]:
@@ -43,10 +56,10 @@ def like_length(samples: list[Sample], tokens: int, rng: random.Random) -> Itera
         del left[-count:]
 
 
-def run(network: Network, inputs: Sequence[Inputs]) -> tuple[Tensor, Tensor, Tensor]:
-    """The network's logits and meanings, each as (sentences, direction, pairs, ...), and its states."""
-    logits, meanings, states = network(*map(torch.from_numpy, stacked(inputs)))
-    return logits.unflatten(1, (2, -1)), meanings.unflatten(1, (2, -1)), states
+def run(network: Network, inputs: Sequence[Inputs]) -> Scored:
+    """One batch through the network."""
+    logits, meanings, *others = network(*map(torch.from_numpy, stacked(inputs)))
+    return Scored(logits.unflatten(1, (2, -1)), meanings.unflatten(1, (2, -1)), *others)
 
 
 def run_glosses(network: Network, inputs: Sequence[Inputs]) -> tuple[Tensor, Tensor]:

@@ -126,6 +126,7 @@ def docred(data: Path) -> Iterator[Passage]:
                 passage.facts += read_facts(notation, passage.text, *bounds)
         if passage.regions:
             yield Passage(passage.text[: passage.regions[-1].end], passage.facts, passage.regions)
+        yield Passage(passage.text, [])  # For distilling, which needs no labels.
 
 
 def gum(data: Path) -> Iterator[Passage]:

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
+from torch import Tensor, nn
 
 from factwalk.extractor.pairs import pair_batch
-from factwalk.grounder.learned.encoder import Outputs
+from factwalk.grounder.learned.encoder import PROMISING, Outputs
 from factwalk.grounder.learned.features import Inputs, stacked
 from factwalk.grounder.learned.rows import ROWS
 from lab.training.glosses import GlossSampler
 from lab.training.int8 import to_int8
 from lab.training.network import Network
+from lab.training.operators import pick
 from lab.training.reader import PRETRAINED
 from lab.training.samples import Sample
 
@@ -22,8 +24,34 @@ SENTENCES, DRAWS = 300, 3
 AXES = {
     "pieces": ["pieces"], "tokens": ["tokens"], "mentions": ["mentions"], "pairs": ["pairs"],
     "weights": ["pairs", "tokens"], "path": ["pairs", "tokens"],
-    "logits": ["directed"], "meanings": ["directed"], "states": ["tokens"],
+    "logits": ["directed"], "meanings": ["directed"], "states": ["tokens"], "kept": ["kept"],
 }  # fmt: skip
+
+
+class Screened(nn.Module):
+    """The network as the grounder runs it: it scores only the pairs whose promise is above a bar."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(
+        self,
+        pieces: Tensor,
+        tokens: Tensor,
+        mentions: Tensor,
+        pairs: Tensor,
+        weights: Tensor,
+        path: Tensor,
+        bar: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """`Outputs`. Each sentence has as many pairs as the one that keeps most, and those to spare are kept as -1."""
+        read, pairs = self.network.read(pieces, tokens, mentions), pairs.long()
+        is_kept = (self.network.screen(read, pairs, path) > bar) & (pairs[..., 0] != pairs[..., 1])
+        from_the_end = is_kept * torch.arange(pairs.shape[1], 0, -1)
+        places, rows = from_the_end.topk(is_kept.sum(1).max().clamp(min=1))
+        logits, meanings = self.network.score(read, *(pick(each, rows) for each in (pairs, weights, path)))
+        return logits, meanings, read.states, torch.where(places > 0, rows, -1)
 
 
 def examples_of(network: Network, samples: list[Sample], sampler: GlossSampler) -> list[Inputs]:
@@ -41,10 +69,10 @@ def export(network: Network, examples: list[Inputs], folder: Path) -> None:
     shutil.copyfile(hf_hub_download(PRETRAINED, "tokenizer.json"), folder / "tokenizer.json")
     to_int8(network.eval(), examples)
     torch.onnx.export(
-        network,
-        tuple(map(torch.from_numpy, stacked(examples[:3]))),
+        Screened(network).eval(),
+        (*map(torch.from_numpy, stacked(examples[:3])), torch.tensor([PROMISING])),
         folder / "encoder.onnx",
-        input_names=Inputs._fields,
+        input_names=(*Inputs._fields, "bar"),
         output_names=Outputs._fields,
         dynamic_axes={name: dict(enumerate(["sentences", *axes])) for name, axes in AXES.items()},
         dynamo=False,

@@ -10,6 +10,7 @@ from factwalk.core.trained import trained_relations
 from factwalk.grounder.learned.features import Gloss
 from factwalk.grounder.learned.glosses import name_gloss
 from factwalk.grounder.learned.synonyms import plain, synonyms
+from lab.training.corpora import HELD_OUT_NAMES
 from lab.training.samples import Sample
 
 MOST_STATED, NEAR_MISSES, AT_RANDOM = 30, 5, 2
@@ -50,6 +51,7 @@ class GlossSampler:
         self, described: dict[str, tuple[list[str], list[str]]], samples: list[Sample], rng: random.Random
     ) -> None:
         self._rng, self._described = rng, described
+        self._allowed = [name for name in described if not HELD_OUT_NAMES.match(name)]
         self._examples: dict[str, list[Gloss]] = defaultdict(list)
         self._types: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._beside: dict[str, list[str]] = defaultdict(list)
@@ -81,6 +83,11 @@ class GlossSampler:
         near += [self._rng.choice(self._beside[name]) for name in chosen[:NEAR_MISSES] if self._beside[name]]
         names = dict.fromkeys([*chosen, *near, *self._rng.sample(list(trained_relations()), AT_RANDOM)])
         return [self._gloss(name) for name in names]
+
+    def any(self, count: int) -> list[Drawn]:
+        """Glosses of random relations that have a description, a third of them trained ones."""
+        trained = self._rng.choices(list(trained_relations()), k=count // 3)
+        return list(map(self._gloss, [*trained, *self._rng.sample(self._allowed, count - len(trained))]))
 
     def _gloss(self, relation: str) -> Drawn:
         draw, (name, reverse) = self._rng.random(), self._name(relation)

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from factwalk.core.graphs import WEIGHT_STEPS
 from factwalk.grounder.learned.features import Inputs
 from lab.training.network import Network
 from lab.training.reader import BOUND, Bounded
 
-STEPS, WEIGHT_STEPS = 127, 63
-"""Seven-bit weights cannot overflow on processors without VNNI."""
+STEPS = 127
 
 
 class _Product(torch.autograd.Function):
@@ -47,8 +47,10 @@ class _Linear(nn.Module):
         for name, value in {"step": step, "zero": zero, "weight": weights, "steps": steps, "bias": bias}.items():
             self.register_buffer(name, value)
 
-    def forward(self, rows: Tensor) -> Tensor:
-        return _Product.apply(rows, self.step, self.zero, self.weight, self.steps, self.bias)
+    def forward(self, rows: Tensor, part: slice | None = None) -> Tensor:
+        """All of its outputs, or some."""
+        own = (each[..., part] if part else each for each in (self.weight, self.steps, self.bias))
+        return _Product.apply(rows, self.step, self.zero, *own)
 
 
 class _Table(nn.Module):

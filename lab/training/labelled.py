@@ -50,8 +50,8 @@ class Labeller:
         self._glosses, self._featurizer, self._rng = glosses, featurizer, rng
 
     def __call__(self, samples: list[Sample], *, glossed: bool, noisy: bool) -> Labelled:
-        batch = []
-        for sample, found in zip(samples, pair_batch([sample.sentence for sample in samples]), strict=True):
+        batch, paired = [], pair_batch([sample.sentence for sample in samples], of_terms=glossed)
+        for sample, found in zip(samples, paired, strict=True):
             inputs = self._featurizer.sentence(sample.sentence, found)
             batch.append(targets(sample, disturbed(inputs, self._rng) if noisy else inputs, self._rng))
         negatives = torch.stack([_padded([each.negatives[way] for each in batch]) for way in (0, 1)], 1)

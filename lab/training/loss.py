@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from factwalk.grounder.learned.rows import MISCUT, NO_GLOSS, OUTPUTS, RELATED, gloss_logits
-from lab.training.batches import run, run_glosses
+from lab.training.batches import Scored, run, run_glosses
 from lab.training.labelled import Glossed, Labelled
 from lab.training.network import Network
 from lab.training.selection import USES
@@ -27,15 +27,15 @@ class Loss(nn.Module):
         nn.init.zeros_(self.conventions.weight)
 
     def forward(self, network: Network, batch: Labelled) -> dict[str, Tensor]:
-        logits, meanings, states = run(network, batch.inputs)
+        logits, meanings, _, _ = scored = run(network, batch.inputs)
         sources = torch.tensor([_LOOSE.get(sample.source, 0) for sample in batch.samples])
         biased = logits + self.conventions(sources)[:, None, None]
         rows = (functional.softplus(biased) * batch.negatives).sum() + _shortfall(biased, batch.positives)
         glosses = _gloss_losses(network, logits, meanings, batch.glossed) if batch.glossed else {}
-        return {"rows": rows, **glosses, **self.on_states(states, batch)}
+        return {"rows": rows, **glosses, **self.beside(scored, batch)}
 
-    def on_states(self, states: Tensor, batch: Labelled) -> dict[str, Tensor]:
-        """Other tasks for the reader, in an experiment."""
+    def beside(self, scored: Scored, batch: Labelled) -> dict[str, Tensor]:
+        """Other tasks than the labels'."""
         return {}
 
 

@@ -4,9 +4,7 @@ It takes the checkpoint of `lab.training.train`, stops telling the reader the pa
 trains it to predict the parser's trees and names beside the relations. It writes no model.
 """
 
-import argparse
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -14,13 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from factwalk.grounder.learned.features import DEPENDENCIES, KINDS, TYPES, padded, stacked
-from lab.training.batches import run
+from lab.training.batches import Scored, run
+from lab.training.course import CHECKPOINT, Course, options
 from lab.training.labelled import Labelled
 from lab.training.loss import Loss, average_precisions
 from lab.training.network import Network
 from lab.training.optimising import Optimiser, restore
 from lab.training.reader import WIDTH
-from lab.training.train import CHECKPOINT, Course
 
 ARC, WEIGHT = 128, 0.5
 
@@ -54,8 +52,8 @@ class Parsing(Loss):
         }
         return {name: (scores[real], wanted[real]) for name, (scores, wanted) in tasks.items()}
 
-    def on_states(self, states: Tensor, batch: Labelled) -> dict[str, Tensor]:
-        tasks = self.guesses(states, batch)
+    def beside(self, scored: Scored, batch: Labelled) -> dict[str, Tensor]:
+        tasks = self.guesses(scored.states, batch)
         return {name: WEIGHT * functional.cross_entropy(*task, reduction="sum") for name, task in tasks.items()}
 
 
@@ -64,25 +62,21 @@ def agreement(network: Network, parsing: Parsing, batches: list[Labelled]) -> di
     """The share of tokens on which it agrees with the parser; for names, of the tokens in a name."""
     right: dict[str, list[bool]] = {"heads": [], "labels": [], "names": []}
     for batch in batches:
-        for name, (scores, wanted) in parsing.guesses(run(network.eval(), batch.inputs)[2], batch).items():
+        for name, (scores, wanted) in parsing.guesses(run(network.eval(), batch.inputs).states, batch).items():
             right[name] += (scores.argmax(-1) == wanted)[wanted >= (name == "names")].tolist()
     return {name: round(sum(each) / len(each), 3) for name, each in right.items()}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--work", type=Path, default=Path("work/encoder"))
-    parser.add_argument("--steps", type=int, default=800)
-    options = parser.parse_args()
+    given = options(__doc__, steps=800).parse_args()
     network, parsing = Network(), Parsing()
-    restore(options.work / CHECKPOINT, network, parsing)
-    course = Course(options.data, options.work, network, 0)
+    restore(given.work / CHECKPOINT, network, parsing)
+    course = Course(given.data, given.work, network, 0)
     print("with the parser's hints:", average_precisions(network, course.held_out))
     for table in (network.label_hint, network.type_hint):
         nn.init.zeros_(table.weight).requires_grad_(False)
-    optimiser = Optimiser(network, parsing, options.steps)
-    for batch in islice(course.batches, options.steps):
+    optimiser = Optimiser(network, parsing, given.steps)
+    for batch in islice(course.batches, given.steps):
         optimiser.learn(parsing(network, batch))
     print("in one pass:", average_precisions(network, course.held_out), agreement(network, parsing, course.held_out))
 

@@ -1,11 +1,12 @@
 """Steps that take torch several operators, and that ONNX Runtime has as one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
+from itertools import accumulate, pairwise
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 
@@ -47,6 +48,13 @@ def pick(rows: Tensor, index: Tensor) -> Tensor:
 def unit(rows: Tensor) -> Tensor:
     """Each vector at a length of 1, or of 0 if it is padding."""
     return functional.normalize(rows, dim=-1)
+
+
+def in_parts(layer: nn.Module, rows: Tensor, sizes: list[int]) -> Sequence[Tensor]:
+    """A linear layer's output, split. In ONNX Runtime a product for each part is quicker, as splitting copies."""
+    if not torch.onnx.is_in_onnx_export():
+        return layer(rows).split(sizes, -1)
+    return [layer(rows, slice(*bounds)) for bounds in pairwise([0, *accumulate(sizes)])]
 
 
 def _fused_attention(graph: Any, query: Any, key: Any, value: Any, real: Any, heads: int) -> Any:

@@ -18,13 +18,13 @@ class Optimiser:
     """AdamW. The rate warms up, holds, and falls to nothing at the last step from 4,000 steps before it."""
 
     def __init__(self, network: Network, loss: Loss, steps: int, step: int = 0) -> None:
-        self._model, self._steps, self.step = nn.ModuleList([network, loss]), steps, step
+        self._network, self._loss, self.steps, self.step = network, loss, steps, step
         self._losses: dict[str, list[float]] = defaultdict(list)
         self.restart()
 
     def restart(self) -> None:
         """Takes up the weights anew, as it must after pruning."""
-        trained = {name: weights for name, weights in self._model.named_parameters() if weights.requires_grad}
+        trained = _trained(nn.ModuleList([self._network, self._loss]))
         groups = [[w for name, w in trained.items() if ("reader.layers" in name) == slow] for slow in (True, False)]
         self._weights, self._started = list(trained.values()), self.step
         self._adam = torch.optim.AdamW(
@@ -35,7 +35,7 @@ class Optimiser:
         """One step. The gradients stay until the next."""
         self.step += 1
         warmth = min(self.step / WARM_UP, (self.step - self._started) / 20)
-        share = min(warmth, 1, (self._steps + 1 - self.step) / min(4000, self._steps / 2))
+        share = min(warmth, 1, (self.steps + 1 - self.step) / min(4000, self.steps / 2))
         for group, rate in zip(self._adam.param_groups, (READER_RATE, HEAD_RATE), strict=True):
             group["lr"] = rate * share
         self._adam.zero_grad()
@@ -49,14 +49,16 @@ class Optimiser:
             print(time.strftime("%X"), self.step, means, flush=True)
             self._losses.clear()
 
+    def save(self, path: Path) -> None:
+        """Only the trained weights: the others come from the pretrained model."""
+        trained = {name: weights.detach() for name, weights in _trained(self._network).items()}
+        state = {"network": trained, "conventions": self._loss.conventions.state_dict(), "step": self.step}
+        torch.save(state, path.with_suffix(".new"))
+        path.with_suffix(".new").replace(path)
 
-def save(path: Path, network: Network, loss: Loss, step: int) -> None:
-    """Only the trained weights: the others come from the pretrained model."""
-    trained = {name: weights.detach() for name, weights in network.named_parameters() if weights.requires_grad}
-    torch.save(
-        {"network": trained, "conventions": loss.conventions.state_dict(), "step": step}, path.with_suffix(".new")
-    )
-    path.with_suffix(".new").replace(path)
+
+def _trained(module: nn.Module) -> dict[str, nn.Parameter]:
+    return {name: weights for name, weights in module.named_parameters() if weights.requires_grad}
 
 
 def restore(path: Path, network: Network, loss: Loss) -> int:

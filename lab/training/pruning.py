@@ -1,33 +1,43 @@
 """Cuts the reader's least useful attention heads and inner units, in whichever layers they are."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
 from lab.training.reader import HEAD_WIDTH, Reader
 
-HEADS, UNITS = 54, 5888
-"""What is kept, of 72 and 9,216."""
-CUTS, STEPS_BETWEEN = 5, 96
 UNIT_GROUP = 32
 """Inner units go this many at a time, which suits the int8 kernels."""
+
+
+class Plan(NamedTuple):
+    """How much is kept in the end, of 72 heads and 9,216 units, and how it gets there."""
+
+    heads: int
+    units: int
+    first_step: int
+    cuts: int
+    steps_between: int
 
 
 class Pruner:
     """A part's worth is the square of what the loss would lose without it, to first order (Molchanov et al. 2019)."""
 
-    def __init__(self, reader: Reader, first_step: int) -> None:
-        self._layers, self._first_step = reader.layers, first_step
+    def __init__(self, reader: Reader, plan: Plan) -> None:
+        self._layers, self._plan = reader.layers, plan
         self._forget()
 
     def after(self, step: int) -> bool:
         """Watches the gradients of some steps, and prunes now and then. Tells whether it has just done so."""
-        done, since = divmod(step - self._first_step - 1, STEPS_BETWEEN)
-        if not 0 <= done < CUTS:
+        heads, units, first_step, cuts, steps_between = self._plan
+        done, since = divmod(step - first_step - 1, steps_between)
+        if not 0 <= done < cuts:
             return False
         self._observe()
-        if due := since == STEPS_BETWEEN - 1:
-            sizes = zip(map(sum, self.sizes()), (HEADS, UNITS), strict=True)
-            self._prune(*(round(now * (last / now) ** (1 / (CUTS - done))) for now, last in sizes))
+        if due := since == steps_between - 1:
+            sizes = zip(map(sum, self.sizes()), (heads, units), strict=True)
+            self._prune(*(round(now * (last / now) ** (1 / (cuts - done))) for now, last in sizes))
         return due
 
     def _forget(self) -> None:

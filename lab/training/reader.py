@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from factwalk.grounder.learned.features import Featurizer
-from lab.training.operators import attend
+from lab.training.operators import attend, in_parts
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, HEAD_WIDTH, LAYERS, MASK = 384, 32, 6, 103
@@ -40,9 +40,8 @@ class Layer(nn.Module):
         self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, 1e-12), nn.LayerNorm(WIDTH, 1e-12)
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
-        mixed = self.qkv(states)
-        width = int(mixed.shape[-1]) // 3
-        seen = attend(*mixed.split(width, -1), real, width // HEAD_WIDTH)
+        width = int(self.qkv.bias.shape[0]) // 3
+        seen = attend(*in_parts(self.qkv, states, [width] * 3), real, width // HEAD_WIDTH)
         states = self.first_norm(states + self._drop(self.mix(seen)))
         return self.second_norm(states + self._drop(self.down(functional.gelu(self.up(states)))))
 

@@ -47,7 +47,7 @@ class Sample:
     @property
     def calibrates(self) -> bool:
         """One fully labelled sentence in fifteen is kept from the encoder, to weigh the votes on."""
-        return EVERY in self.region.complete and zlib.crc32(self.sentence.text.encode()) % 15 == 0
+        return EVERY in self.region.complete and _is_set_aside(self.sentence)
 
 
 @cache
@@ -77,6 +77,19 @@ def load_samples(data: Path, work: Path, source: str) -> list[Sample]:
     allowed = (s for s in samples if not any(HELD_OUT_NAMES.match(label.fact.relation) for label in s.labels))
     # WebRED repeats a sentence for each of its pairs.
     return list({s.sentence.text if source == "webred" and s.region.complete else id(s): s for s in allowed}.values())
+
+
+def load_unlabelled(data: Path, work: Path, source: str) -> list[Sample]:
+    """One set's sentences without their labels, less any that may weigh the votes or name a held-out relation."""
+    passages = (each for each in READERS[source](data) if not any(HELD_OUT_NAMES.match(f.relation) for f in each.facts))
+    texts = list(dict.fromkeys(passage.text for passage in passages))
+    parses = _parses(texts, work, source)
+    sentences = (sentence for text in texts for sentence in parses[text].sentences)
+    return [Sample(source, sentence, [], Region(0, 0)) for sentence in sentences if not _is_set_aside(sentence)]
+
+
+def _is_set_aside(sentence: Sentence) -> bool:
+    return zlib.crc32(sentence.text.encode()) % 15 == 0
 
 
 def align(source: str, passage: Passage, parse: Parse) -> Iterator[Sample]:

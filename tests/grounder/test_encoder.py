@@ -9,10 +9,10 @@ import pytest
 from factwalk.core.document import Document
 from factwalk.core.schema import Schema
 from factwalk.core.stages import Task
-from factwalk.grounder.learned.encoder import Outputs
+from factwalk.grounder.learned.encoder import EVERY_PAIR
 from factwalk.grounder.learned.grounding import LearnedGrounder
 from factwalk.grounder.learned.naming import Finding
-from factwalk.grounder.learned.rows import MISCUT
+from factwalk.grounder.learned.rows import MISCUT, RELATED
 from factwalk.grounder.learned.trust import trusted
 
 PEOPLE = ["Runa Eklund", "Omar Tell", "Ines Roca", "Wojciech Brzęczyszczykiewicz", "Li Na"]
@@ -41,9 +41,18 @@ def test_a_sentence_is_read_to_the_bit_alike_in_any_batch(learned, paired, seed)
     some = random.Random(seed).sample(paired, 40)
     for each, together in zip(some, learned.encoder.read(some), strict=True):
         (alone,) = learned.encoder.read([each])
-        assert len(alone.logits) == 2 * len(each[1].pairs)
-        for output in Outputs._fields:
+        for output in ("logits", "meanings", "states", "rows"):
             assert np.array_equal(getattr(alone, output), getattr(together, output))
+
+
+def test_the_screen_spares_most_pairs_but_no_fact_and_changes_no_score(learned, paired):
+    screened, whole = learned.encoder.read(paired), learned.encoder.read(paired, EVERY_PAIR)
+    assert sum(len(each.rows) for each in screened) < 0.7 * sum(len(each.rows) for each in whole)
+    for some, every in zip(screened, whole, strict=True):
+        assert len(every.ends) == 2 * len(every.candidates.pairs)
+        kept = [every.ends.index(ends) for ends in some.ends]
+        assert np.array_equal(some.logits, every.logits[kept])
+        assert set(np.flatnonzero(every.logits[:, :RELATED].max(1) > 1)) <= set(kept)
 
 
 def test_described_relations_are_scored_alike_in_any_batch(learned, paired):

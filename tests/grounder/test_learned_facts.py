@@ -40,6 +40,19 @@ def test_tac_tells_kinds_of_place_apart(factwalk, place, slot):
     assert list(facts) == [("Omar Tell", f"per:{slot}_of_birth", place)]
 
 
+@pytest.mark.parametrize(("town", "slot"), [("Athens", "stateorprovince"), ("Tbilisi", "country")])
+def test_a_town_tells_a_state_from_a_country_of_that_name(factwalk, town, slot):
+    facts = stated(factwalk.extract(f"Omar Tell was born in {town}, Georgia.", schema="tac-kbp"))
+    assert [relation for _, relation, place in facts if place == "Georgia"] == [f"per:{slot}_of_birth"]
+
+
+def test_a_common_noun_may_be_the_subject_of_a_described_relation(factwalk):
+    schema = Schema(name="drugs", relations=["treats"])
+    result = factwalk.extract("In most patients, ibuprofen is used to treat headaches.", schema=schema)
+    assert list(stated(result)) == [("ibuprofen", "treats", "headaches")]
+    assert {"ibuprofen", "headaches"} <= {entity.name for entity in result.entities}
+
+
 @pytest.mark.parametrize(
     ("text", "values"),
     [
@@ -122,6 +135,7 @@ def test_a_former_chief_is_not_the_present_one(factwalk):
         ("She was previously a sales manager at Veldt Labs.", None),
         ("She served as finance director of Veldt Labs from 2001 to 2005.", None),
         ("She left Veldt Labs in 2020.", True),
+        ("She worked for Veldt Labs until her death in 2020.", True),
     ],
 )
 def test_an_earlier_post_does_not_end_a_present_employment(factwalk, later, former):
@@ -130,6 +144,11 @@ def test_an_earlier_post_does_not_end_a_present_employment(factwalk, later, form
     ]
     assert len(fact.evidence) == 2
     assert fact.qualifiers.former == former
+
+
+def test_a_story_in_the_present_tense_does_not_revive_an_employment(factwalk):
+    text = "Ines Roca worked for Veldt Labs from 1990 to 1995. In 1990 she joins Veldt Labs."
+    assert stated(factwalk.extract(text))["Ines Roca", "dbo:employer", "Veldt Labs"].qualifiers.until == "1995"
 
 
 def test_respectively_pairs_each_item_with_its_own(factwalk):

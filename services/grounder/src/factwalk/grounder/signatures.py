@@ -5,7 +5,7 @@ from factwalk.core.parse import Mention
 
 
 def can_be_subject(mention: Mention) -> bool:
-    """Terms and literals are only ever objects."""
+    """Terms and literals are objects. Only a relation that a user has described may have a term as its subject."""
     return mention.kind not in ("term", "literal")
 
 

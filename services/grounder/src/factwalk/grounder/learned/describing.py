@@ -18,6 +18,8 @@ from factwalk.grounder.signatures import can_be_subject
 _TYPE_ROWS = {name: row for row, name in enumerate(ENTITY_TYPES)}
 _TEMPER = 0.6
 """The encoder is too sure of glosses that it never saw."""
+_TERM_SUBJECT = 1.0
+"""What a pair loses if its subject is a common noun. A user's schema may well be about those: "aspirin treats pain"."""
 _MOST_SCORES = 200_000
 """Held at once."""
 
@@ -38,7 +40,7 @@ def gloss_scores(readings: Sequence[Reading], index: RelationIndex) -> Iterator[
 
 
 def _scores(readings: Sequence[Reading], index: RelationIndex) -> list[dict[int, Reals]]:
-    rows = [[*each.related, *(pair + len(each.ends) // 2 for pair in each.related)] for each in readings]
+    rows = [[*each.related, *map(each.reverse, each.related)] for each in readings]
     meanings = np.concatenate([each.meanings[some] for each, some in zip(readings, rows, strict=True)])
     bars = np.concatenate([each.logits[some, NO_GLOSS] for each, some in zip(readings, rows, strict=True)])
     scores, found = gloss_logits(index.cosines(meanings), bars) + index.wording.when_absent, []
@@ -70,11 +72,12 @@ def _nearest(reading: Reading, scores: dict[int, Reals], index: RelationIndex) -
     for pair, row in scores.items():
         if row[row.argmax()] > HOPELESS:
             subject, object_ = (mentions[end] for end in reading.ends[pair])
-            if can_be_subject(subject) and subject.entity != object_.entity:
+            is_term = subject.kind == "term" and index.is_custom
+            if (is_term or can_be_subject(subject)) and subject.entity != object_.entity:
                 fits = index.subjects[_TYPE_ROWS[subject.type]] & index.objects[_TYPE_ROWS[object_.type]]
                 best = int(np.where(fits, row, -np.inf).argmax())
                 if fits[best]:
-                    yield _Nearest(pair, best, float(row[best]))
+                    yield _Nearest(pair, best, float(row[best]) - _TERM_SUBJECT * is_term)
 
 
 def _shortfalls(scored: list[tuple[Hashable, float]]) -> list[float]:

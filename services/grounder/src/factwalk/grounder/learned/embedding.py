@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from factwalk.core.batching import chunks
 from factwalk.core.schema import RelationType, Schema
 from factwalk.core.schema_files import BUILT_IN
 from factwalk.grounder.learned.encoder import Encoder, Outputs, Reals
@@ -33,9 +34,8 @@ def embed_schema(schema: Schema, encoder: Encoder) -> dict[str, NDArray[Any]]:
 
     A row of `recognised` holds a described relation's number, a trained relation's, and 1 if one reverses the other.
     """
-    relations, embedded = described(schema), []
-    for first in range(0, len(relations), _AT_ONCE):
-        some = [(relation, _glosses(relation, schema)) for relation in relations[first : first + _AT_ONCE]]
+    embedded = []
+    for some in chunks(((relation, _glosses(relation, schema)) for relation in described(schema)), _AT_ONCE):
         read = iter(encoder.read_glosses([gloss for _, glosses in some for gloss in glosses]))
         embedded += [_embed(relation, schema, [next(read) for _ in glosses]) for relation, glosses in some]
     recognised = [(number, *meant) for number, (_, found) in enumerate(embedded) for meant in found]

@@ -50,16 +50,16 @@ def padded(arrays: Sequence[NDArray[Any]], fill: int = 0, shape: Sequence[int] =
     return whole
 
 
-def stacked(inputs: Sequence[Inputs], pieces: int = 0, tokens: int = 0) -> Inputs:
-    """Several sentences as one batch, of at least that many pieces and tokens."""
+def stacked(inputs: Sequence[Inputs], pieces: int = 0, tokens: int = 0, pairs: int = 0) -> Inputs:
+    """Several sentences as one batch, of at least that many pieces, tokens and pairs."""
     its = Inputs(*zip(*inputs, strict=True))
     return Inputs(
         padded(its.pieces, PADDING, (pieces, 0)),
         padded(its.tokens, 0, (tokens, 0)),
         padded(its.mentions),
-        padded(its.pairs),
-        padded(its.weights, 0, (0, tokens)),
-        padded(its.path, 0, (0, tokens)),
+        padded(its.pairs, 0, (pairs, 0)),
+        padded(its.weights, 0, (pairs, tokens)),
+        padded(its.path, 0, (pairs, tokens)),
     )
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from factwalk.core.kinds import ENTITY_TYPES, EntityType
 from factwalk.core.schema import RelationType, Schema
+from factwalk.core.schema_files import BUILT_IN
 from factwalk.core.trained import directed
 from factwalk.grounder.learned.embedding import described, wording_of
 from factwalk.grounder.learned.encoder import Reals
@@ -35,6 +36,7 @@ class RelationIndex:
 
     def __init__(self, schema: Schema, embedded: Mapping[str, NDArray[Any]]) -> None:
         self.described = described(schema)
+        self.is_custom = schema.name not in BUILT_IN
         self._vectors: Reals = np.rint(embedded["vectors"].T * _STEPS)
         self.wording = Wording([wording_of(relation, schema) for relation in self.described])
         self.subjects = _takes([relation.subject for relation in self.described])

@@ -43,7 +43,7 @@ def name_claim(
     names = [name for name in index.names.get(claim.relation.name, ()) if _fits(reading.sentence, claim, name)]
 
     def nearness(name: Name) -> float:
-        pair = (claim.pair + name.reverse * len(reading.ends) // 2) % len(reading.ends)
+        pair = reading.reverse(claim.pair) if name.reverse else claim.pair
         return (float(glossed[pair][name.number]) if pair in glossed else 0) + _RIGHT_PLACE * (name.place is not None)
 
     recognised = sorted((name for name in names if name.number is not None), key=nearness)
@@ -72,7 +72,7 @@ def leave_open(reading: Reading) -> Iterator[Finding]:
         subject, object_ = reading.sentence.mentions[first], reading.sentence.mentions[second]
         named = can_be_subject(subject) and object_.kind != "term" and not (subject.nameless or object_.nameless)
         if named and subject.entity != object_.entity:
-            phrase = reading.candidates.phrase[pair].nonzero()[0].tolist()
+            phrase = reading.candidates.phrase[reading.rows[pair]].nonzero()[0].tolist()
             if phrase and subject.first < phrase[0] and phrase[-1] < object_.first and _tells(reading.sentence, phrase):
                 yield Finding(chance(odds), pair, first, second, None, ["walk", "encoder"])
 

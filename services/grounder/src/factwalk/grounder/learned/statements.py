@@ -16,7 +16,7 @@ _FORMER_ODDS = {"position": 2.5, "occupation": 2.5}
 def statement_of(reading: Reading, finding: Finding) -> Statement:
     """A symmetric relation is read in the direction of its phrase."""
     sentence, candidates = reading.sentence, reading.candidates
-    row, relation = finding.pair % len(candidates.pairs), finding.relation
+    row, relation = reading.rows[finding.pair], finding.relation
     symmetric = relation is not None and relation.symmetric
     subject, object_ = candidates.pairs[row].tolist() if symmetric else (finding.subject, finding.object)
     quoted = finding.trained is not None and finding.trained.name == ALIAS
@@ -43,15 +43,18 @@ def _frame(reading: Reading, row: int, finding: Finding) -> Frame:
     time, name = (finding.trained.time, finding.trained.name) if finding.trained else (None, "")
     if time == "period" and qualifiers.former is None and logits[FORMER] > _FORMER_ODDS.get(name, 0.5):
         qualifiers = qualifiers.model_copy(update={"former": True})
-    elif time == "period" and qualifiers.former is None and _is_present(reading, row):
+    elif time == "period" and qualifiers.former is None and _is_present(reading, row, qualifiers):
         qualifiers = qualifiers.model_copy(update={"former": False})
     elif found and time in ("moment", ""):
         qualifiers = Qualifiers(at=qualifiers.at if time else None, said_by=qualifiers.said_by)
     return Frame(modality=modality, qualifiers=qualifiers, ended=found is not None and found.ended)
 
 
-def _is_present(reading: Reading, row: int) -> bool:
-    """Whether all the verbs that join a pair are in the present tense: "works for", but not "has worked for"."""
+def _is_present(reading: Reading, row: int, qualifiers: Qualifiers) -> bool:
+    """Whether all the verbs that join a pair are in the present tense: "works for", but not "has worked for".
+
+    With a date, the present tense may only be telling a story: "in 1990 she joins".
+    """
     tags = (reading.sentence.tags[token] for token in reading.candidates.path[row].nonzero()[0].tolist())
     verbs = {tag for tag in tags if tag.startswith("VB")}
-    return bool(verbs) and verbs <= {"VBZ", "VBP"}
+    return bool(verbs) and verbs <= {"VBZ", "VBP"} and not (qualifiers.from_ or qualifiers.until or qualifiers.at)

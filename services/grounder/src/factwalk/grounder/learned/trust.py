@@ -21,7 +21,7 @@ def trusted(findings: Iterable[Finding], reading: Reading, least: float) -> Iter
 def _trust(reading: Reading, pair: int) -> float:
     """The chance that both ends of a directed pair are what their names say."""
     found = 1 - UNSEEN_FAULTS
-    for row in (pair, (pair + len(reading.ends) // 2) % len(reading.ends)):
+    for row in (pair, reading.reverse(pair)):
         end = reading.sentence.mentions[reading.ends[row][1]]
         found *= end.certainty * (chance(-reading.logits.item(row, MISCUT)) if end.kind in ("name", "literal") else 1)
     return found

@@ -42,7 +42,8 @@ class Wording:
                 if stem in self._stems:
                     tokens[stem].append(token)
         if tokens:
-            weights, found = reading.candidates.weights[list(reading.related)], np.zeros_like(scores[0])
+            weights = reading.candidates.weights[[reading.rows[pair] for pair in reading.related]]
+            found = np.zeros_like(scores[0])
             for stem, places in tokens.items():
                 numbers, worth = self._stems[stem]
                 found[:, numbers] += worth * weights[:, places].max(1, keepdims=True)
