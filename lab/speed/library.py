@@ -3,7 +3,7 @@
 import gc
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import spacy
@@ -80,19 +80,19 @@ class Library:
         size = self._best_batch_size([document.text for document in documents[:TURN]])
         self._seconds.clear()
         tokens = stock = ours = 0
-        for turn in _turns(documents, TURN):
+        for turn in chunks(documents, TURN):
             count, seconds = self._stock([document.text for document in turn], size)
-            tokens, stock, ours = tokens + count, stock + seconds, ours + self._ours(turn)
+            tokens, stock, ours = tokens + count, stock + seconds, ours + self.seconds(turn)
         return Race(len(documents), tokens, size, stock, {**self._seconds, REST: ours - self._seconds.total()})
 
     def schema_seconds(self, documents: list[Document]) -> dict[int, float]:
         """By the size of a custom schema. Its one embedding is not timed, nor is the first sight of each word."""
         schemas, seconds = {size: _schema(size) for size in SCHEMA_SIZES}, dict.fromkeys(SCHEMA_SIZES, 0.0)
         for schema in schemas.values():
-            self._ours(documents, schema=schema)
-        for turn in _turns(documents, 32):
+            self.seconds(documents, schema=schema)
+        for turn in chunks(documents, 32):
             for size, schema in schemas.items():
-                seconds[size] += self._ours(turn, schema=schema)
+                seconds[size] += self.seconds(turn, schema=schema)
         return seconds
 
     def _best_batch_size(self, texts: list[str]) -> int:
@@ -106,12 +106,9 @@ class Library:
         start = time.process_time()
         return sum(map(len, self.nlp.pipe(texts, batch_size=size))), time.process_time() - start
 
-    def _ours(self, documents: list[Document], **options: Any) -> float:
+    def seconds(self, documents: list[Document], **options: Any) -> float:
+        """The CPU time of their results."""
         return cost_of(lambda: sum(1 for _ in self.results(documents, **options))).cpu
-
-
-def _turns(documents: list[Document], size: int) -> Iterable[list[Document]]:
-    return (documents[first : first + size] for first in range(0, len(documents), size))
 
 
 def _schema(size: int) -> Schema:

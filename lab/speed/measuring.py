@@ -12,7 +12,7 @@ from lab.speed.texts import SENTENCES, WEB, Workloads
 from lab.speed.timing import Cost, on_cores
 
 COMMAND, SERVER, SERVICES = "Command line", "Embedded server", "Separate services"
-REPEATS = 4
+REPEATS = 3
 LONG_COMMAND = f"{COMMAND}, the pages {REPEATS} times over"
 SCHEMA_PAGES = 96
 TIMED_SENTENCES = 200
@@ -25,7 +25,7 @@ class Figures:
     races: dict[str, Race] = field(default_factory=dict)
     commands: dict[str, Cost] = field(default_factory=dict)
     served: dict[str, dict[str, servers.Served]] = field(default_factory=dict)
-    unstored: Cost | None = None
+    unstored: servers.Served | None = None
     """The web pages through the separate services, with `store` false."""
     two_cores: dict[str, tuple[Cost, Cost]] = field(default_factory=dict)
     """The web pages on one core, and on two."""
@@ -74,24 +74,24 @@ class Benchmark:
             self._serve(SERVICES, topology)
         with deployed() as topology:  # New processes, which have not met the pages' words.
             servers.warm_up(topology)
-            self.figures.unstored = servers.serve(topology, self.workloads[WEB], store=False).cost
+            self.figures.unstored = servers.serve(topology, self.workloads[WEB], Library(), store=False)
 
     def cores(self) -> None:
         """Two workers on two cores, against one on one."""
-        pages, served = self.workloads[WEB], self.figures.served.get(SERVER)
+        pages = self.workloads[WEB]
 
         def serve(workers: int) -> Cost:
             with embedded(workers) as topology:
                 servers.warm_up(topology)
-                return servers.serve(topology, pages).cost
+                return servers.cost_to_serve(topology, pages)
 
-        def both(run: Callable[[int], Cost], known: Cost | None) -> tuple[Cost, Cost]:
-            return known or on_cores(1)(run)(1), on_cores(2)(run)(2)
+        def both(run: Callable[[int], Cost]) -> tuple[Cost, Cost]:
+            return on_cores(1)(run)(1), on_cores(2)(run)(2)
 
         self.figures.two_cores = {
-            COMMAND: both(lambda workers: command.extract(pages, workers), self.figures.commands.get(WEB)),
-            LONG_COMMAND: both(lambda workers: command.extract(pages * REPEATS, workers), None),
-            SERVER: both(serve, served[WEB].cost if served else None),
+            COMMAND: both(lambda workers: command.extract(pages, workers)),
+            LONG_COMMAND: both(lambda workers: command.extract(pages * REPEATS, workers)),
+            SERVER: both(serve),
         }
 
     @on_cores(1)
@@ -111,7 +111,10 @@ class Benchmark:
 
     def _serve(self, way: str, topology: Topology) -> None:
         servers.warm_up(topology)
-        self.figures.served[way] = {kind: servers.serve(topology, each) for kind, each in self.workloads.items()}
+        library = Library()  # A new one, which like the server has not met the texts' words.
+        self.figures.served[way] = {
+            kind: servers.serve(topology, each, library) for kind, each in self.workloads.items()
+        }
 
 
 PARTS = ("library", "command", "server", "services", "cores", "schema", "start", "entailment")

@@ -60,12 +60,11 @@ def _targets(figures: Figures) -> Rows:
     for way, (one, two) in figures.two_cores.items():
         if way != COMMAND:  # So short a run is much of it the start, which has a target of its own.
             yield _at_least(f"Two cores over one: {way.lower()}", one.wall / two.wall, 1.8)
-    if web and SERVER in figures.served:
-        share = web.ours / figures.served[SERVER][WEB].cost.cpu
+    if SERVER in figures.served:
+        share = figures.served[SERVER][WEB].share
         yield _at_least(f"{SERVER} with storing, per CPU second, over the library", share, 0.75)
-    if web and figures.unstored:
-        share, stored = (web.ours / cost.cpu for cost in (figures.unstored, figures.served[SERVICES][WEB].cost))
-        detail = f" ({stored:.2f} with storing)"
+    if figures.unstored:
+        share, detail = figures.unstored.share, f" ({figures.served[SERVICES][WEB].share:.2f} with storing)"
         yield _at_least(f"{SERVICES} without storing, per CPU second, over the library", share, 0.65, detail)
     if waits := figures.latency:
         times = f" ({waits.ours * 1000:.1f} ms against {waits.stock * 1000:.1f})"

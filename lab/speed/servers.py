@@ -8,9 +8,11 @@ from contextlib import closing
 from typing import NamedTuple
 
 from factwalk.api.runner import batched
+from factwalk.core.batching import chunks
 from factwalk.core.document import Document
 from factwalk.kb.store import KnowledgeBase
 from lab.operations.topology import Topology
+from lab.speed.library import TURN, Library
 from lab.speed.texts import OPENING
 from lab.speed.timing import Cost, cost_of
 
@@ -25,11 +27,18 @@ class Served(NamedTuple):
 
     cost: Cost
     """The CPU time is that of every process but the caller."""
+    library: float
+    """Its CPU seconds for the same documents."""
     storing: float
     """CPU seconds of the gateway's own process and PostgreSQL. Nearly all of it passes under the store's one lock."""
     stored_bytes: int
     worker_megabytes: float
     """The most that any worker process has held so far."""
+
+    @property
+    def share(self) -> float:
+        """Of the library's documents a CPU second."""
+        return self.library / self.cost.cpu
 
 
 class Latency(NamedTuple):
@@ -44,13 +53,21 @@ def warm_up(topology: Topology) -> None:
     _send(topology, [[Document(id=f"opening {number}", text=OPENING)] for number in range(4 * CALLERS)])
 
 
-def serve(topology: Topology, documents: list[Document], store: bool = True) -> Served:
-    """A few callers send the documents, a batch to a request."""
+def serve(topology: Topology, documents: list[Document], library: Library, store: bool = True) -> Served:
+    """A few callers send the documents, a batch to a request. The library takes turns with them."""
+    storing, size, costs, beside = _storing_seconds(topology), _stored_bytes(topology), [], 0.0
+    for turn in chunks(documents, TURN):
+        costs.append(cost_to_serve(topology, turn, store))
+        beside += library.seconds(turn)
+    cost = Cost(*map(sum, zip(*costs, strict=True)))
+    largest = max(peak for server in topology.servers.values() for peak in server.peaks())
+    return Served(cost, beside, _storing_seconds(topology) - storing, _stored_bytes(topology) - size, largest)
+
+
+def cost_to_serve(topology: Topology, documents: list[Document], store: bool = True) -> Cost:
+    """Of all the documents, with no pause."""
     servers, requests = topology.servers.values(), list(batched(documents))
-    storing, size = _storing_seconds(topology), _stored_bytes(topology)
-    cost = cost_of(lambda: _send(topology, requests, store), lambda: sum(server.cpu_seconds() for server in servers))
-    largest = max(peak for server in servers for peak in server.peaks())
-    return Served(cost, _storing_seconds(topology) - storing, _stored_bytes(topology) - size, largest)
+    return cost_of(lambda: _send(topology, requests, store), lambda: sum(server.cpu_seconds() for server in servers))
 
 
 def latency(topology: Topology, sentences: list[Document], nlp: Callable[[str], object]) -> Latency:

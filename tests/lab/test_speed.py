@@ -42,10 +42,10 @@ def test_targets_and_sizes_follow_from_the_figures():
     figures = Figures(
         races={WEB: Race(documents=1000, tokens=200_000, batch_size=8, stock=54, stages={"parser": 9, "rest": 27})},
         served={
-            SERVER: {WEB: Served(Cost(cpu=72, wall=80), storing=18, stored_bytes=5e7, worker_megabytes=900)},
-            SERVICES: {WEB: Served(Cost(cpu=90, wall=95), storing=36, stored_bytes=6e7, worker_megabytes=900)},
+            SERVER: {WEB: Served(Cost(cpu=72, wall=80), 36, storing=18, stored_bytes=5e7, worker_megabytes=900)},
+            SERVICES: {WEB: Served(Cost(cpu=90, wall=95), 36, storing=36, stored_bytes=6e7, worker_megabytes=900)},
         },
-        unstored=Cost(cpu=48, wall=50),
+        unstored=Served(Cost(cpu=48, wall=50), 36, storing=0, stored_bytes=0, worker_megabytes=900),
         two_cores={SERVER: (Cost(72, 80), Cost(74, 40))},
         latency=Latency(ours=0.016, stock=0.004),
     )
