@@ -10,6 +10,7 @@ import spacy
 
 from factwalk.api import Document, Factwalk, Failure, Result, Schema
 from factwalk.core import limits
+from factwalk.core.batching import chunks
 from factwalk.core.schema_files import resolve
 from factwalk.core.spacy_model import model_path
 from factwalk.extractor import Extractor
