@@ -151,6 +151,18 @@ def test_a_story_in_the_present_tense_does_not_revive_an_employment(factwalk):
     assert stated(factwalk.extract(text))["Ines Roca", "dbo:employer", "Veldt Labs"].qualifiers.until == "1995"
 
 
+def test_no_name_is_its_own_alias(factwalk):
+    facts = stated(
+        factwalk.extract("Ines Roca is a member of BICSI (Building Industry Consulting Services International).")
+    )
+    assert [alias for _, relation, alias in facts if relation == "dbo:alias"] == ["BICSI"]
+
+
+def test_the_date_of_an_end_is_not_former(factwalk):
+    facts = stated(factwalk.extract("Omar Tell retired in March 1857.", min_confidence=0.5))
+    assert facts["Omar Tell", "dbo:retirementDate", "1857-03"].qualifiers.former is None
+
+
 def test_respectively_pairs_each_item_with_its_own(factwalk):
     facts = stated(factwalk.extract("Ines Roca and Omar Tell were born in Lund and Denver, respectively."))
     assert facts.keys() == {("Ines Roca", "dbo:birthPlace", "Lund"), ("Omar Tell", "dbo:birthPlace", "Denver")}

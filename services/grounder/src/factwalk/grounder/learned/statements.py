@@ -20,6 +20,8 @@ def statement_of(reading: Reading, finding: Finding) -> Statement:
     symmetric = relation is not None and relation.symmetric
     subject, object_ = candidates.pairs[row].tolist() if symmetric else (finding.subject, finding.object)
     quoted = finding.trained is not None and finding.trained.name == ALIAS
+    if quoted and sentence.quote(sentence.mentions[object_]) == sentence.mentions[subject].name:
+        subject, object_ = object_, subject  # The entity goes by this name, so the other one is the alias.
     return Statement(
         subject=subject,
         object=object_,
@@ -47,6 +49,8 @@ def _frame(reading: Reading, row: int, finding: Finding) -> Frame:
         qualifiers = qualifiers.model_copy(update={"former": False})
     elif found and time in ("moment", ""):
         qualifiers = Qualifiers(at=qualifiers.at if time else None, said_by=qualifiers.said_by)
+    elif not time and qualifiers.former and reading.sentence.mentions[finding.object].type == "DATE":
+        qualifiers = qualifiers.model_copy(update={"former": None})  # The date of an end does not itself end.
     return Frame(modality=modality, qualifiers=qualifiers, ended=found is not None and found.ended)
 
 
