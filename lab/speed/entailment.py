@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Span
 
 from factwalk.core import result
+from factwalk.core.batching import chunks
 from factwalk.core.document import Document
 from lab.evaluation.files import read_lines
 from lab.evaluation.knowledgenet import read_names, score
@@ -125,8 +126,8 @@ class Entailment:
         """That each premise entails its hypothesis. None is asked twice, and batches are sorted by length."""
         pairs = sorted({question[1:3] for question in asked}, key=lambda pair: (len("".join(pair)), pair))
         found, column = [], self._model.config.label2id["entailment"]
-        for first in range(0, len(pairs), BATCH):
-            texts = map(list, zip(*pairs[first : first + BATCH], strict=True))
+        for some in chunks(pairs, BATCH):
+            texts = map(list, zip(*some, strict=True))
             inputs = self._tokenizer(*texts, padding=True, truncation=True, return_tensors="pt")
             found += self._model(**inputs).logits.softmax(dim=1)[:, column].tolist()
         return dict(zip(pairs, found, strict=True))

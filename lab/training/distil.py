@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from factwalk.core.batching import chunks
 from factwalk.extractor.pairs import pair_batch
 from factwalk.grounder.learned.encoder import SHIPPED, Encoder
 from factwalk.grounder.learned.features import Inputs
@@ -51,7 +52,7 @@ def glosses(course: Course, network: Network) -> Iterator[list[Inputs]]:
     while True:
         drawn = [network.reader.featurizer.gloss(each.gloss) for each in course.glosses.any(5 * GLOSSES_AT_ONCE)]
         drawn.sort(key=lambda inputs: len(inputs.pieces))
-        yield from (drawn[first : first + GLOSSES_AT_ONCE] for first in range(0, len(drawn), GLOSSES_AT_ONCE))
+        yield from chunks(drawn, GLOSSES_AT_ONCE)
 
 
 def losses(

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+from factwalk.core.batching import chunks
 from factwalk.core.document import Document
 from factwalk.core.parse import Mention, Parse, Sentence
 from factwalk.core.trained import trained_relations
@@ -62,7 +63,7 @@ def _parses(texts: list[str], work: Path, source: str) -> dict[str, Parse]:
     path = work / f"parses-{source}.pickle"
     parses: dict[str, Parse] = pickle.loads(path.read_bytes()) if path.exists() else {}
     if missing := sorted({*texts} - parses.keys()):
-        for texts in (missing[first : first + 200] for first in range(0, len(missing), 200)):
+        for texts in chunks(missing, 200):
             parses |= zip(texts, _parser().parse([Document(text=text) for text in texts]), strict=True)
         work.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(parses))

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from factwalk.core.batching import chunks
 from factwalk.core.document import Document
 from factwalk.core.facts import Statement
 from factwalk.core.lessons import Vectors
@@ -81,7 +82,7 @@ class Reader:
 
     def _read(self, sentences: list[Sentence], task: Task) -> list[Seen | None]:
         read: list[Seen | None] = []
-        for part in (sentences[first : first + SLICE] for first in range(0, len(sentences), SLICE)):
+        for part in chunks(sentences, SLICE):
             batch = self._extractor.extract(part, task)
             for sentence, candidates, facts in zip(part, batch, self._grounder.ground(part, batch, task), strict=True):
                 patterns = {(subject, object_): pattern for subject, object_, pattern in candidates.patterns}

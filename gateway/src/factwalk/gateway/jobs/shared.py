@@ -11,6 +11,7 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job
 from procrastinate.schema import SchemaManager
 
+from factwalk.core.batching import chunks
 from factwalk.core.errors import AbandonedError
 from factwalk.gateway.jobs.running import PAUSE_SECONDS, PartRunner
 from factwalk.kb.database import Database
@@ -37,8 +38,8 @@ class SharedQueue:
 
     def enqueue(self, tx: Transaction, job: str, firsts: Sequence[int]) -> None:
         """The earlier in its job, the sooner a part is taken, so that a small job never waits for a large one."""
-        for start in range(0, len(firsts), _AT_ONCE):
-            tasks = [_task(PartId(job, first)) for first in firsts[start : start + _AT_ONCE]]
+        for some in chunks(firsts, _AT_ONCE):
+            tasks = [_task(PartId(job, first)) for first in some]
             self._sender.job_manager.batch_defer_jobs(tasks, tx.connection.connection.driver_connection)
 
     def work(self, runner: PartRunner) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from factwalk.core.batching import chunks
 from factwalk.core.candidates import OFF_PATH, TOP
 from factwalk.core.parse import MentionKind, Sentence
 from factwalk.extractor import walk
@@ -147,7 +148,7 @@ def _groups(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
     for width, group in by_width.items():
         group.sort(key=lambda index: len(sentences[index].mentions))
         size = max(1, MOST_CELLS // width**2)
-        yield from (group[start : start + size] for start in range(0, len(group), size))
+        yield from chunks(group, size)
 
 
 def _padded(sentence: Sentence) -> int:
